@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+struct evp_md_ctx_st;
+
+namespace assay {
+
+class Sha256 {
+ public:
+  Sha256();
+  void add(std::string_view bytes);
+  // The digest in lower-case hexadecimal. Call it once.
+  std::string finish();
+
+ private:
+  std::shared_ptr<evp_md_ctx_st> context_;
+};
+
+std::string sha256(std::string_view bytes);
+
+}  // namespace assay

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "assay/finding/finding.h"
+#include "assay/table/table.h"
+
+namespace assay {
+
+enum class TargetKind { kBinary, kMulticlass, kNumeric };
+
+struct Target {
+  size_t column = 0;
+  TargetKind kind = TargetKind::kBinary;
+  // Each row's class; in a binary target 1 is the positive one. Empty for a numeric target, whose
+  // values are the column's own.
+  std::vector<int32_t> classes{};
+  std::vector<std::string> class_names{};
+};
+
+struct Entities {
+  size_t column = 0;
+  std::vector<uint32_t> ids{};  // One a row. A row that names no entity is an entity by itself.
+  size_t count = 0;
+};
+
+struct Periods {
+  size_t column = 0;
+  Column axis;       // See as_time_axis.
+  Distinct order{};  // Each row's period, earliest first.
+
+  std::string label(size_t period) const { return axis.text(order.first_rows[period]); }
+};
+
+// A table bound to the roles of its columns. Every row has a target.
+struct Dataset {
+  Table table{};
+  Target target{};
+  std::optional<Entities> entities{};
+  std::optional<Periods> periods{};
+  // `available_features_until`, where it is another column than the prediction time.
+  std::optional<size_t> available_until{};
+  std::vector<size_t> features{};     // Every column without one of the roles above.
+  std::vector<size_t> forbidden{};    // The features that are declared unknown at prediction time.
+  std::vector<size_t> categorical{};  // The numeric features that are declared to be categories.
+  std::vector<std::string> notes{};   // What binding chose or dropped, a sentence each.
+
+  std::vector<std::string> names_of(std::span<const size_t> columns) const;
+};
+
+}  // namespace assay

@@ -1,0 +1,18 @@
+# One test program a module. Each is one translation unit, since the test headers cost more to
+# compile than the tests do; helper names must therefore differ within a folder.
+add_custom_target(core_tests)
+get_property(modules GLOBAL PROPERTY ASSAY_MODULES)
+foreach(name ${modules})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_executable(${name}_test ${sources})
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON)
+  target_compile_options(${name}_test PRIVATE -O0)
+  target_include_directories(${name}_test PRIVATE .)
+  target_link_libraries(${name}_test PRIVATE assay_${name} GTest::gmock_main rapidcheck)
+  add_dependencies(core_tests ${name}_test)
+  add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
+endforeach()
