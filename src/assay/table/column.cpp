@@ -1,5 +1,6 @@
 #include "assay/table/column.h"
 
+#include <algorithm>
 #include <chrono>
 #include <utility>
 
@@ -84,8 +85,20 @@ Column::Column(std::string name, std::vector<int32_t> codes, std::vector<std::st
   owner_ = std::move(storage);
 }
 
+Column Column::ranked(std::string name, std::vector<double> ranks,
+                      std::vector<std::string> labels) {
+  Column column(std::move(name), ColumnType::kInteger, std::move(ranks));
+  column.rank_labels_ = std::make_shared<const std::vector<std::string>>(std::move(labels));
+  return column;
+}
+
+std::span<const std::string> Column::rank_labels() const {
+  return rank_labels_ ? *rank_labels_ : std::span<const std::string>();
+}
+
 std::string Column::text(size_t row) const {
   if (is_missing(row)) return {};
+  if (rank_labels_) return (*rank_labels_)[static_cast<size_t>(values_[row])];
   switch (type_) {
     case ColumnType::kText:
       return levels_[codes_[row]];
@@ -102,7 +115,11 @@ std::string Column::text(size_t row) const {
 }
 
 Column Column::take(std::span<const Row> rows) const {
-  if (!is_text()) return {name_, type_, gather_rows(values_, rows)};
+  if (!is_text()) {
+    Column taken(name_, type_, gather_rows(values_, rows));
+    taken.rank_labels_ = rank_labels_;
+    return taken;
+  }
   std::vector<int32_t> codes = gather_rows(codes_, rows);
   std::vector<int32_t> renumbered(levels_.size(), kMissingCode);
   for (const int32_t code : codes) {
@@ -116,6 +133,17 @@ Column Column::take(std::span<const Row> rows) const {
   }
   renumber(codes, renumbered);
   return {name_, std::move(codes), std::move(levels)};
+}
+
+Column number_column(std::string name, std::vector<double> values) {
+  const auto is_present = [](double value) { return !std::isnan(value); };
+  const auto is_real = [](double value) {
+    return !std::isnan(value) && (std::abs(value) > static_cast<double>(kLargestExactInteger) ||
+                                  static_cast<double>(static_cast<int64_t>(value)) != value);
+  };
+  const bool whole =
+      std::ranges::any_of(values, is_present) && std::ranges::none_of(values, is_real);
+  return {std::move(name), whole ? ColumnType::kInteger : ColumnType::kReal, std::move(values)};
 }
 
 Column text_column(std::string name, std::span<const std::string> cells) {

@@ -12,6 +12,9 @@ namespace assay {
 
 using Row = uint32_t;
 
+// A double holds every whole number up to this one.
+constexpr int64_t kLargestExactInteger = int64_t{1} << 53;
+
 enum class ColumnType {
   kInteger,  // Whole numbers that a double holds exactly. Longer ids are text.
   kReal,
@@ -34,6 +37,9 @@ class Column {
   Column(std::string name, ColumnType type, std::vector<double> values);
   // `levels` are distinct, all used, and in byte order.
   Column(std::string name, std::vector<int32_t> codes, std::vector<std::string> levels);
+  // Integers 0, 1, ... that stand for `labels`: an order over numbers too long for a double.
+  static Column ranked(std::string name, std::vector<double> ranks,
+                       std::vector<std::string> labels);
 
   const std::string& name() const { return name_; }
   ColumnType type() const { return type_; }
@@ -45,6 +51,8 @@ class Column {
   // Empty for all but text.
   std::span<const int32_t> codes() const { return codes_; }
   std::span<const std::string> levels() const { return levels_; }
+  // Empty for all but a ranked column.
+  std::span<const std::string> rank_labels() const;
 
   bool is_missing(size_t row) const {
     return is_text() ? codes_[row] == kMissingCode : std::isnan(values_[row]);
@@ -63,7 +71,11 @@ class Column {
   std::span<const int32_t> codes_;
   std::span<const std::string> levels_;
   std::shared_ptr<const void> owner_;
+  std::shared_ptr<const std::vector<std::string>> rank_labels_;
 };
+
+// An integer column if every value is a whole number that a double holds exactly, else a real one.
+Column number_column(std::string name, std::vector<double> values);
 
 // A text column from its cells; an empty cell is missing.
 Column text_column(std::string name, std::span<const std::string> cells);

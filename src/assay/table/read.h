@@ -13,6 +13,7 @@ struct ReadOptions {
   std::optional<char> separator{};  // --sep
   std::string encoding{};           // --encoding
   std::string date_format{};        // --date-format
+  std::optional<char> decimal{};    // --decimal: '.' or ',', for columns that read both ways
 };
 
 struct LoadedTable {

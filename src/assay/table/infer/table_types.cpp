@@ -1,0 +1,102 @@
+#include "assay/table/infer/table_types.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "assay/base/error.h"
+#include "assay/base/parallel.h"
+#include "assay/base/text.h"
+#include "assay/table/infer/column_type.h"
+
+namespace assay {
+namespace {
+
+// What the columns that read only one way have shown.
+struct Proofs {
+  bool point = false;
+  bool comma = false;
+  bool day_first = false;
+  bool month_first = false;
+};
+
+Proofs gather_proofs(std::span<const TypedColumn> columns) {
+  Proofs proofs;
+  for (const TypedColumn& column : columns) {
+    proofs.point |= column.proves.decimal == '.';
+    proofs.comma |= column.proves.decimal == ',';
+    proofs.day_first |= column.proves.date_order == DateOrder::kDayFirst;
+    proofs.month_first |= column.proves.date_order == DateOrder::kMonthFirst;
+  }
+  return proofs;
+}
+
+char decide_decimal(const std::string& name, const std::string& number, const Proofs& proofs,
+                    DecimalPoint point, std::optional<char> given) {
+  const bool has_point = number.find('.') != std::string::npos;
+  if (has_point && point == DecimalPoint::kCertain) return '.';
+  if (given) return *given;
+  if (has_point && point == DecimalPoint::kUsual) {
+    if (proofs.point || !proofs.comma) return '.';
+  } else if (proofs.point != proofs.comma) {
+    return proofs.point ? '.' : ',';
+  }
+  throw Error("AMBIGUOUS_NUMBER",
+              fmt::format("in column {}, the {} in {} may mark decimals or thousands, and the rest "
+                          "of the file does not settle which",
+                          quote(name), has_point ? "point" : "comma", quote(number)),
+              "Name the decimal mark: --decimal . or --decimal ,");
+}
+
+template <class Predicate>
+void respell_where(std::span<RawColumn> columns, const Respell& respell, Predicate is_needed) {
+  std::vector<size_t> indices;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (!is_needed(i)) continue;
+    indices.push_back(i);
+    columns[i] = {columns[i].name, RawColumn::Form::kSpellings};
+  }
+  if (!indices.empty()) respell(columns, indices);
+}
+
+}  // namespace
+
+std::vector<Column> type_columns(std::vector<RawColumn> columns, const ReadOptions& options,
+                                 DecimalPoint point, const Respell& respell, Notes& notes) {
+  using Form = RawColumn::Form;
+  const DateFormat format(options.date_format);
+  respell_where(columns, respell, [&](size_t i) {
+    return columns[i].form == Form::kLost ||
+           (columns[i].form == Form::kNumbers && !columns[i].reading.holds_quantities());
+  });
+  std::vector<TypedColumn> typed(columns.size());
+  parallel_for(columns.size(), [&](size_t i) { typed[i] = type_column(columns[i], format, {}); });
+
+  const Proofs proofs = gather_proofs(typed);
+  const bool is_month_first = proofs.month_first && !proofs.day_first;
+  std::vector<Conventions> conventions(
+      columns.size(), {'.', is_month_first ? DateOrder::kMonthFirst : DateOrder::kDayFirst});
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (typed[i].ambiguous_number.empty()) continue;
+    conventions[i].decimal =
+        decide_decimal(columns[i].name, typed[i].ambiguous_number, proofs, point, options.decimal);
+  }
+  respell_where(columns, respell, [&](size_t i) {
+    return !typed[i].column && columns[i].form == Form::kNumbers &&
+           conventions[i].decimal != columns[i].reading.decimal;
+  });
+  parallel_for(columns.size(), [&](size_t i) {
+    if (!typed[i].column) typed[i] = type_column(columns[i], format, conventions[i]);
+  });
+
+  std::vector<Column> result;
+  result.reserve(typed.size());
+  for (TypedColumn& each : typed) {
+    notes.append(each.notes);
+    if (!each.column) throw std::logic_error("a column was left without a type");
+    result.push_back(std::move(*each.column));
+  }
+  return result;
+}
+
+}  // namespace assay
