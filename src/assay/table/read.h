@@ -18,7 +18,7 @@ struct ReadOptions {
 
 struct LoadedTable {
   Table table;
-  std::string sha256;  // Of the bytes as stored.
+  std::string sha256;  // Of the bytes as stored; for a folder, of its sha256sum listing.
   // What was inferred or left out, a sentence each, for the report.
   std::vector<std::string> notes;
 };

@@ -101,7 +101,7 @@ Column text_axis(const Column& column) {
     }
     return number_axis(number_column(column.name(), values_by_code(column, numbers.values)));
   }
-  if (const auto dates = read_dates(column.name(), levels, {}, DateOrder::kDayFirst)) {
+  if (const auto dates = read_dates(column.name(), levels, {}, {})) {
     return {column.name(), ColumnType::kTime, values_by_code(column, dates->reading.values)};
   }
   // The value to name is one that is unlike the rest.

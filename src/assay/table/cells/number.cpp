@@ -6,6 +6,7 @@
 #include <string>
 
 #include "assay/table/cells/spelling.h"
+#include "assay/table/cells/word.h"
 #include "assay/table/column.h"
 
 namespace assay {
@@ -33,37 +34,68 @@ uint32_t mark_trait(std::string_view before, size_t digits_after) {
   return could_group ? Number::kAmbiguous : Number::kProvesMark;
 }
 
-// The short way for what programs write: -12 and 3.25. All else is left to parse_dressed.
-bool parse_plain(std::string_view cell, char decimal, Number& number) {
-  const bool negative = cell[0] == '-';
-  cell.remove_prefix(negative ? 1 : 0);
-  uint64_t digits = 0;
+// Digits with at most one decimal mark between them.
+struct PlainNumber {
+  double value = 0;
+  size_t whole_digits = 0;
+  size_t decimals = 0;
+};
+
+bool parse_short(std::string_view text, char decimal, PlainNumber& number) {
+  const size_t padding = 8 * (8 - text.size());
+  uint64_t word = load_word(text) << padding | (in_each_byte('0') & ((uint64_t{1} << padding) - 1));
+  number.whole_digits = text.size();
+  if (const uint64_t marks = matching_bytes(word, decimal); marks != 0) {
+    const size_t place = std::countr_zero(marks) / 8;
+    const uint64_t before = (uint64_t{1} << 8 * place) - 1;
+    word = (word & ~before << 8) | (word & before) << 8 | '0';
+    number.decimals = 7 - place;
+    number.whole_digits -= number.decimals + 1;
+    if (number.decimals == 0) return false;
+  }
+  number.value = static_cast<double>(static_cast<int64_t>(value_of_digits(word))) /
+                 kPowersOfTen[number.decimals];
+  return has_only_digits(word);
+}
+
+bool parse_long(std::string_view text, char decimal, PlainNumber& number) {
+  int64_t digits = 0;
   const auto add_digit = [&](char c) {
     if (!is_ascii_digit(c)) return false;
     digits = digits * 10 + (c - '0');
     return true;
   };
-  std::string_view rest = cell;
-  const std::string_view whole = take_while(rest, add_digit);
-  if (whole.empty() || whole.size() > kExactDigits || (whole[0] == '0' && whole.size() > 1)) {
+  std::string_view rest = text.substr(0, kExactDigits + 1);
+  number.whole_digits = take_while(rest, add_digit).size();
+  if (number.whole_digits < text.size()) {
+    if (!take_prefix(rest, {&decimal, 1})) return false;
+    number.decimals = text.size() - number.whole_digits - 1;
+    if (text.size() > kExactDigits + 1) return decimal == '.' && convert_all(text, number.value);
+    take_while(rest, add_digit);
+    if (!rest.empty() || number.decimals == 0) return false;
+  }
+  number.value = static_cast<double>(digits) / kPowersOfTen[number.decimals];
+  return digits <= kLargestExactInteger;
+}
+
+// The short way for what programs write: -12 and 3.25. All else is left to parse_dressed.
+bool parse_plain(std::string_view cell, char decimal, Number& number) {
+  const bool negative = cell[0] == '-';
+  cell.remove_prefix(static_cast<size_t>(negative));
+  if (cell.empty() || !is_ascii_digit(cell[0])) return false;
+
+  PlainNumber plain;
+  if (!(cell.size() <= 8 ? parse_short(cell, decimal, plain) : parse_long(cell, decimal, plain))) {
     return false;
   }
-  if (rest.empty()) {
-    number.value = static_cast<double>(digits);
-  } else if (rest[0] != decimal) {
-    return false;
-  } else if (cell.size() <= kExactDigits + 1) {
-    rest.remove_prefix(1);
-    const size_t decimals = take_while(rest, add_digit).size();
-    if (!rest.empty() || decimals == 0) return false;
-    number = {static_cast<double>(digits) / kPowersOfTen[decimals],
-              Number::kFraction | mark_trait(whole, decimals)};
-  } else {
-    if (decimal != '.' || !convert_all(cell, number.value)) return false;
-    number.traits = Number::kFraction | Number::kProvesMark;
+  // A leading zero. One comparison, since each half of the test is a toss-up.
+  if (static_cast<size_t>(cell[0] == '0') * plain.whole_digits > 1) return false;
+  if (plain.decimals > 0) {
+    number.traits =
+        Number::kFraction | mark_trait({cell.data(), plain.whole_digits}, plain.decimals);
   }
   // Without a branch, since signs come in no order.
-  number.value = std::bit_cast<double>(std::bit_cast<uint64_t>(number.value) |
+  number.value = std::bit_cast<double>(std::bit_cast<uint64_t>(plain.value) |
                                        static_cast<uint64_t>(negative) << 63);
   return true;
 }
@@ -92,11 +124,16 @@ int take_dress(std::string_view& text, uint32_t& traits) {
   uint32_t currency = take_currency(text);
   if (sign == 0 && text.size() > 2 && text.front() == '(' && text.back() == ')') {
     text = text.substr(1, text.size() - 2);
-    traits |= Number::kBracketed;
+    traits |= Number::kAccounting;
     sign = -1;
     if (currency == 0) currency = take_currency(text);
   }
   if (sign == 0) sign = take_sign(text);
+  // Accounting exports put it last.
+  if (sign == 0 && take_suffix(text, "-")) {
+    traits |= Number::kAccounting;
+    sign = -1;
+  }
   if (currency == 0 && take_suffix(text, "%")) {
     take_suffix(text, "\u202F");
     text = trim_cell(text);
@@ -161,7 +198,7 @@ uint32_t whole_number_traits(std::string_view digits, int sign) {
   return (fits ? 0U : Number::kTooLong) | (sign > 0 && digits.size() >= 8 ? Number::kCodeLike : 0U);
 }
 
-std::optional<Number> parse_dressed(std::string_view text, char decimal) {
+[[gnu::noinline]] std::optional<Number> parse_dressed(std::string_view text, char decimal) {
   Number number;
   const int sign = take_dress(text, number.traits);
   if (spells(text, "inf") || spells(text, "infinity") || text == "∞") {

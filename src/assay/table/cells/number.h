@@ -15,7 +15,7 @@ struct Number {
     kGrouped = 1U << 3,        // Has thousands separators.
     kPercent = 1U << 4,        // The value is already divided by 100.
     kNoPercent = 1U << 5,      // Lacks the sign, and is not zero.
-    kBracketed = 1U << 6,      // (12) is -12 in accounts.
+    kAccounting = 1U << 6,     // (12) and 12- are -12.
     kLeadingZero = 1U << 7,    // 007
     kTooLong = 1U << 8,        // A whole number that the value does not hold exactly.
     kCodeLike = 1U << 9,       // Could be a phone number or an IP address.

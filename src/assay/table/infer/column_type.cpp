@@ -45,7 +45,8 @@ TypedColumn typed_numbers(RawColumn& raw, Reading& reading, const Conventions& c
           "Decimal commas were read in {}.");
   note_if(tally.has(Number::kGrouped), "Thousands separators were read in {}.");
   note_if(tally.has(Number::kPercent), "Percentages were read as fractions, 5% as 0.05, in {}.");
-  note_if(tally.has(Number::kBracketed), "Numbers in brackets were read as negative in {}.");
+  note_if(tally.has(Number::kAccounting),
+          "Brackets or a final minus were read as a negative sign in {}.");
   note_if(tally.has_currency(), "Currency signs were dropped in {}.");
   std::vector<double> values = take_values(raw, reading, typed.notes);
   typed.column = number_column(raw.name, std::move(values));
@@ -54,7 +55,7 @@ TypedColumn typed_numbers(RawColumn& raw, Reading& reading, const Conventions& c
 
 TypedColumn typed_dates(RawColumn& raw, DateReading dates, const Conventions& conventions) {
   TypedColumn typed;
-  if (dates.is_order_assumed && !conventions.date_order) return typed;
+  if (dates.is_order_assumed && !conventions.are_final) return typed;
   if (dates.order && dates.is_order_assumed) {
     typed.notes.add(fmt::format("Dates keep their sequence with day and month swapped, and were "
                                 "read {} unless --date-format says otherwise, in {{}}.",
@@ -164,8 +165,9 @@ TypedColumn type_spellings(RawColumn& raw, const DateFormat& format,
     typed.column = Column(raw.name, ColumnType::kBoolean, std::move(values));
     return typed;
   }
-  const DateOrder usual = conventions.date_order.value_or(DateOrder::kDayFirst);
-  if (std::optional<DateReading> dates = read_dates(raw.name, spellings, format, usual)) {
+
+  if (std::optional<DateReading> dates =
+          read_dates(raw.name, spellings, format, conventions.date_order)) {
     return typed_dates(raw, std::move(*dates), conventions);
   }
   std::optional<Reading> numbers = read_numbers(spellings, conventions.decimal.value_or('.'));

@@ -13,6 +13,7 @@ namespace assay {
 struct Conventions {
   std::optional<char> decimal{};
   std::optional<DateOrder> date_order{};
+  bool are_final = false;  // Every other column has been heard.
 };
 
 struct TypedColumn {

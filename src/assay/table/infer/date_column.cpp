@@ -13,9 +13,6 @@
 namespace assay {
 namespace {
 
-constexpr const char* kOrderHint =
-    "Say which with --date-format: dmy, mdy or ymd, or none if these are not dates.";
-
 // The spellings read in one order, as far as the first that is no date in it.
 struct Attempt {
   DateOrder order;
@@ -59,6 +56,13 @@ double time_span(const Reading& reading) {
   return last - first;
 }
 
+bool has_only_month_starts(std::span<const std::string_view> spellings, DateOrder order) {
+  return std::ranges::all_of(spellings, [&](std::string_view text) {
+    const std::optional<SpelledDate> date = parse_date(text);
+    return !date || !date->is_open || date->fields[order == DateOrder::kDayFirst ? 0 : 1] == 1;
+  });
+}
+
 // Throws unless both readings put the dates in one sequence. Returns whether any date differs.
 bool compare_attempts(const std::string& name, std::span<const std::string_view> spellings,
                       const Attempt& one, const Attempt& other) {
@@ -83,7 +87,7 @@ bool compare_attempts(const std::string& name, std::span<const std::string_view>
 }
 
 DateReading choose_order(const std::string& name, std::span<const std::string_view> spellings,
-                         Attempt usual) {
+                         Attempt usual, bool is_usual_proved) {
   const DateOrder opposite =
       usual.order == DateOrder::kDayFirst ? DateOrder::kMonthFirst : DateOrder::kDayFirst;
   Attempt other = attempt_order(spellings, opposite);
@@ -99,6 +103,9 @@ DateReading choose_order(const std::string& name, std::span<const std::string_vi
                 "if these are not dates.");
   }
   const bool differs = other.misfit.empty() && compare_attempts(name, spellings, usual, other);
+  // Monthly data is likelier than the first days of January alone.
+  if (differs && !is_usual_proved && has_only_month_starts(spellings, other.order))
+    std::swap(usual, other);
   // Nearly every 31/01/24 also reads year first, but then the days scatter it over decades.
   if (year_first.misfit.empty() && time_span(year_first.reading) < time_span(usual.reading)) {
     throw Error("AMBIGUOUS_DATE",
@@ -120,16 +127,17 @@ std::string_view name_of(DateOrder order) {
 
 std::optional<DateReading> read_dates(const std::string& name,
                                       std::span<const std::string_view> spellings,
-                                      const DateFormat& format, DateOrder usual) {
+                                      const DateFormat& format, std::optional<DateOrder> proved) {
   if (std::ranges::all_of(spellings, is_missing_mark)) return std::nullopt;
   if (std::optional<DateReading> dates = read_by_pattern(spellings, format)) return dates;
-  Attempt first = attempt_order(spellings, format.order().value_or(usual));
+  Attempt first =
+      attempt_order(spellings, format.order().value_or(proved.value_or(DateOrder::kDayFirst)));
   if (first.misfit.empty() && !first.has_open_date) return DateReading{std::move(first.reading)};
   const auto fits = [](std::string_view text) { return parse_date(text) || is_missing_mark(text); };
   if (format.keeps_open_dates_as_text() || !std::ranges::all_of(spellings, fits)) {
     return std::nullopt;
   }
-  if (!format.order()) return choose_order(name, spellings, std::move(first));
+  if (!format.order()) return choose_order(name, spellings, std::move(first), proved.has_value());
   if (first.misfit.empty()) return DateReading{std::move(first.reading)};
   throw Error("DATE_FORMAT_MISMATCH",
               fmt::format("column {} has {}, which is no date when read {}", quote(name),

@@ -10,6 +10,9 @@
 
 namespace assay {
 
+constexpr const char* kOrderHint =
+    "Say which with --date-format: dmy, mdy or ymd, or none if these are not dates.";
+
 struct DateReading {
   Reading reading;  // One value a spelling.
   // The order used for spellings that left it open, if that made any difference.
@@ -19,10 +22,11 @@ struct DateReading {
 };
 
 // Reads a column's distinct spellings as dates, if all are dates or missing. Throws Error if day
-// and month could be swapped to give another sequence. `usual` is taken where either order does.
+// and month could be swapped to give another sequence. `proved`, the order of the file's other
+// dates, is taken where either order does.
 std::optional<DateReading> read_dates(const std::string& name,
                                       std::span<const std::string_view> spellings,
-                                      const DateFormat& format, DateOrder usual);
+                                      const DateFormat& format, std::optional<DateOrder> proved);
 
 std::string_view name_of(DateOrder order);
 

@@ -8,6 +8,7 @@
 #include "assay/base/parallel.h"
 #include "assay/base/text.h"
 #include "assay/table/infer/column_type.h"
+#include "assay/table/infer/date_column.h"
 
 namespace assay {
 namespace {
@@ -48,6 +49,24 @@ char decide_decimal(const std::string& name, const std::string& number, const Pr
               "Name the decimal mark: --decimal . or --decimal ,");
 }
 
+bool has_open_dates(const TypedColumn& typed) {
+  return !typed.column && typed.ambiguous_number.empty();
+}
+
+// Dates that keep their own sequence either way still move against those of another column.
+void check_lone_dates(const RawColumn& column, std::span<const TypedColumn> all) {
+  const auto has_dates = [](const TypedColumn& typed) {
+    return has_open_dates(typed) || (typed.column && typed.column->type() == ColumnType::kTime);
+  };
+  if (std::ranges::count_if(all, has_dates) == 1) return;
+  throw Error(
+      "AMBIGUOUS_DATE",
+      fmt::format("column {} reads both day first and month first, and how it compares with "
+                  "the file's other dates depends on which",
+                  quote(column.name)),
+      kOrderHint);
+}
+
 template <class Predicate>
 void respell_where(std::span<RawColumn> columns, const Respell& respell, Predicate is_needed) {
   std::vector<size_t> indices;
@@ -73,10 +92,13 @@ std::vector<Column> type_columns(std::vector<RawColumn> columns, const ReadOptio
   parallel_for(columns.size(), [&](size_t i) { typed[i] = type_column(columns[i], format, {}); });
 
   const Proofs proofs = gather_proofs(typed);
-  const bool is_month_first = proofs.month_first && !proofs.day_first;
-  std::vector<Conventions> conventions(
-      columns.size(), {'.', is_month_first ? DateOrder::kMonthFirst : DateOrder::kDayFirst});
+  std::optional<DateOrder> order;
+  if (proofs.day_first != proofs.month_first) {
+    order = proofs.day_first ? DateOrder::kDayFirst : DateOrder::kMonthFirst;
+  }
+  std::vector<Conventions> conventions(columns.size(), {'.', order, true});
   for (size_t i = 0; i < columns.size(); ++i) {
+    if (has_open_dates(typed[i]) && !order) check_lone_dates(columns[i], typed);
     if (typed[i].ambiguous_number.empty()) continue;
     conventions[i].decimal =
         decide_decimal(columns[i].name, typed[i].ambiguous_number, proofs, point, options.decimal);

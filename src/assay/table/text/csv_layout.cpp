@@ -134,11 +134,9 @@ void check_header(std::span<const SampleRow> table) {
                             quote_all(table[0].cells, 3)),
                 "Add a first line that names the columns.");
   }
-  if (table.size() > 3 && table[1].cells != table[0].cells &&
-      starts_with_words_above_values(table.subspan(1), 2)) {
+  if (table.size() > 3 && table[1].cells != table[0].cells && starts_with_units(table.subspan(1))) {
     throw Error("SECOND_HEADER",
-                fmt::format("line {} looks like units or a second header, with words above columns "
-                            "of numbers: {}",
+                fmt::format("line {} looks like units or a second header, not data: {}",
                             table[1].line, quote_all(table[1].cells, 4)),
                 "Keep one row of column names above the data.");
   }

@@ -90,6 +90,21 @@ bool starts_with_data(std::span<const SampleRow> rows) {
   return !values.empty() && !could_be_names(values);
 }
 
+bool starts_with_units(std::span<const SampleRow> rows) {
+  if (starts_with_words_above_values(rows, 2)) return true;
+  // A dash means "no unit" here, in a row that has nothing else to say.
+  const std::vector<std::string>& first = rows.front().cells;
+  size_t units = 0;
+  for (size_t column = 0; column < first.size(); ++column) {
+    const std::string& cell = first[column];
+    if (cell.empty()) continue;
+    const bool is_word = !is_missing_mark(cell) && !is_value_cell(cell);
+    if (cell != "-" && !(is_word && has_only_values_below(rows, column))) return false;
+    ++units;
+  }
+  return units > 1;
+}
+
 bool starts_with_words_above_values(std::span<const SampleRow> rows, size_t least_columns) {
   const std::vector<std::string>& first = rows.front().cells;
   if (std::ranges::any_of(first, is_value_cell)) return false;

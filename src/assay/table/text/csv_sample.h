@@ -32,6 +32,9 @@ bool is_value_cell(std::string_view cell);
 // Whether the first row has numbers or dates wherever the rows below do, and so names nothing.
 bool starts_with_data(std::span<const SampleRow> rows);
 
+// Whether the first row gives units or a second name to columns of numbers or dates.
+bool starts_with_units(std::span<const SampleRow> rows);
+
 // Whether the first row has only words, some of them above columns of numbers or dates.
 bool starts_with_words_above_values(std::span<const SampleRow> rows, size_t least_columns);
 

@@ -7,6 +7,7 @@
 
 #include "assay/base/error.h"
 #include "assay/base/text.h"
+#include "assay/table/cells/word.h"
 
 namespace assay {
 namespace {
@@ -15,16 +16,11 @@ constexpr size_t kBeyond = std::string::npos;
 
 // Bit i tells whether bytes[i] is `wanted`, for 64 bytes, compared eight at a time.
 uint64_t match_bits(const char* bytes, char wanted) {
-  static_assert(std::endian::native == std::endian::little);
-  constexpr uint64_t kOnes = 0x0101010101010101;
-  constexpr uint64_t kLowBits = 0x7F * kOnes;
   uint64_t bits = 0;
   for (size_t offset = 0; offset < 64; offset += 8) {
     uint64_t word = 0;
     std::memcpy(&word, bytes + offset, 8);
-    word ^= kOnes * static_cast<unsigned char>(wanted);
-    const uint64_t zero_bytes = ~(((word & kLowBits) + kLowBits) | word | kLowBits);
-    bits |= (zero_bytes * 0x0002040810204081 >> 56) << offset;
+    bits |= (matching_bytes(word, wanted) * 0x0002040810204081 >> 56) << offset;
   }
   return bits;
 }
@@ -41,13 +37,14 @@ CsvScanner::CsvScanner(std::string& text, size_t start, size_t line, char separa
       carriage_return_{'\r', text.find('\r', start)},
       quote_{'"', text.find('"', start)} {}
 
-size_t CsvScanner::find_next(Lookahead& lookahead, size_t from) const {
+inline size_t CsvScanner::find_next(Lookahead& lookahead, size_t from) const {
   if (lookahead.at < from) lookahead.at = text_.find(lookahead.wanted, from);
   return lookahead.at;
 }
 
-size_t CsvScanner::line_end_from(size_t from) {
-  return std::min({find_next(line_feed_, from), find_next(carriage_return_, from), text_.size()});
+inline size_t CsvScanner::line_end_from(size_t from) {
+  return std::min(std::min(find_next(line_feed_, from), find_next(carriage_return_, from)),
+                  text_.size());
 }
 
 // A CR at the end of a block may be half of a CRLF.
@@ -70,7 +67,7 @@ bool CsvScanner::next_row(std::vector<Cell>& cells) {
     }
     for (const size_t index : escaped_cells_) unescape(cells[index]);
   } else {
-    split_plain(end, cells);
+    split_plain(position_, end, cells);
   }
   had_line_end_ = end < text_.size();
   const bool is_crlf = text_[end] == '\r' && text_[end + 1] == '\n';
@@ -79,13 +76,12 @@ bool CsvScanner::next_row(std::vector<Cell>& cells) {
   return true;
 }
 
-void CsvScanner::split_plain(size_t end, std::vector<Cell>& cells) const {
-  size_t start = position_;
+void CsvScanner::split_plain(size_t start, size_t end, std::vector<Cell>& cells) const {
   const auto cut = [&](size_t at) {
     cells.push_back(Cell::between(start, at));
     start = at + 1;
   };
-  size_t at = position_;
+  size_t at = start;
   for (; at < end && at + 64 <= text_.size(); at += 64) {
     uint64_t bits = match_bits(text_.data() + at, separator_);
     if (end - at < 64) bits &= (uint64_t{1} << (end - at)) - 1;
@@ -97,20 +93,33 @@ void CsvScanner::split_plain(size_t end, std::vector<Cell>& cells) const {
   cut(end);
 }
 
-size_t CsvScanner::skip_padding(size_t at) const {
+inline bool CsvScanner::ends_cell(size_t at) const {
+  return at == text_.size() || text_[at] == separator_ || text_[at] == '\n' || text_[at] == '\r';
+}
+
+inline size_t CsvScanner::skip_padding(size_t at) const {
   while ((text_[at] == ' ' || text_[at] == '\t') && text_[at] != separator_) ++at;
   return at;
 }
 
 size_t CsvScanner::split_quoted(std::vector<Cell>& cells) {
   for (size_t at = position_;; ++at) {
-    if (const size_t open = skip_padding(at); text_[open] == '"') {
+    size_t open = at;
+    if (text_[at] != '"') {
+      open = find_next(quote_, at);
+      const size_t line_end = line_end_from(at);
+      split_plain(at, std::min(open, line_end), cells);
+      if (open > line_end) return line_end;
+      // The last of those cells is the one with the quote.
+      at = cells.back().begin;
+      cells.pop_back();
+    }
+    if (skip_padding(at) == open) {
       at = take_quoted(open, cells);
       if (at == kBeyond) return at;
     } else {
       const size_t start = at;
-      const size_t line_end = line_end_from(at);
-      while (at < line_end && text_[at] != separator_) ++at;
+      while (!ends_cell(at)) ++at;
       cells.push_back(Cell::between(start, at));
     }
     if (text_[at] != separator_) return at;
@@ -134,9 +143,6 @@ size_t CsvScanner::take_quoted(size_t open, std::vector<Cell>& cells) {
   }
   const std::string_view inside = std::string_view(text_).substr(open + 1, close - open - 1);
   size_t end = skip_padding(close + 1);
-  const auto ends_cell = [&](size_t at) {
-    return at == text_.size() || text_[at] == separator_ || text_[at] == '\n' || text_[at] == '\r';
-  };
   if (ends_cell(end)) {
     if (close > line_end) inner_breaks_ += count_line_breaks(inside);
     if (close > line_end || has_doubled_quote) escaped_cells_.push_back(cells.size());

@@ -34,7 +34,8 @@ class CsvScanner {
   size_t find_next(Lookahead& lookahead, size_t from) const;
   size_t line_end_from(size_t from);
   bool is_row_end(size_t end) const;
-  void split_plain(size_t end, std::vector<Cell>& cells) const;
+  bool ends_cell(size_t at) const;
+  void split_plain(size_t start, size_t end, std::vector<Cell>& cells) const;
   // These return where the row or the cell ends, or npos if that is beyond the text.
   size_t split_quoted(std::vector<Cell>& cells);
   size_t take_quoted(size_t open, std::vector<Cell>& cells);

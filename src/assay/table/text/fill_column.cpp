@@ -10,7 +10,10 @@ struct ColumnCells {
 
   template <class Predicate>
   bool all(Predicate accepts) const {
+    // The text is in the cache of the core that read it.
+    constexpr size_t kAhead = 12;
     for (size_t row = 0; row < block.rows; ++row) {
+      if (row + kAhead < block.rows) block.prefetch(row + kAhead, index);
       if (!accepts(block.cell(row, index))) return false;
     }
     return true;

@@ -126,7 +126,7 @@ class JsonSplitter final : public RowSplitter {
 
   void lay_out(Block& block) {
     constexpr size_t kFreeCells = size_t{1} << 24;
-    constexpr size_t kMostCellsAField = 1000;
+    constexpr size_t kMostCellsAField = 200;
     field_count_ += fields_.size();
     if (rows_ * names_.size() > kFreeCells + kMostCellsAField * field_count_) {
       throw Error("TABLE_TOO_LARGE",
@@ -178,6 +178,10 @@ class JsonSplitter final : public RowSplitter {
 
 bool starts_as_json(std::string_view text) {
   text = trim(text);
+  // So that a comment or a code fence above JSON is named as the fault.
+  if (text.starts_with("//") || text.starts_with("```")) {
+    text = trim(text.substr(std::min(text.find_first_of("\r\n"), text.size())));
+  }
   if (take_prefix(text, "[")) text = trim(text);
   if (text == "]") return true;
   if (!take_prefix(text, "{")) return false;

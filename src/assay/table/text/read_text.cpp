@@ -74,7 +74,8 @@ class TextPass {
   void check_bytes(const Block& block, size_t first_line) const {
     if (!block.stops_at_bad_bytes) return;
     throw Error("BAD_ENCODING",
-                fmt::format("line {} is not {} text", first_line + count_line_breaks(block.text),
+                fmt::format("line {} has a NUL or other bytes that are not {} text",
+                            first_line + count_line_breaks(block.text),
                             options_.encoding.empty() ? "UTF-8" : options_.encoding),
                 "Name the file's encoding with --encoding, such as windows-1252 or utf-16, or save "
                 "it as UTF-8.");

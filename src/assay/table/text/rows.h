@@ -38,6 +38,9 @@ struct Block {
   std::string_view cell(size_t row, size_t column) const {
     return column < columns ? cells[row * columns + column].in(text) : std::string_view();
   }
+  void prefetch(size_t row, size_t column) const {
+    if (column < columns) __builtin_prefetch(text.data() + cells[row * columns + column].begin);
+  }
 };
 
 // The rules of one text format. It is given a file's blocks in order.

@@ -75,8 +75,8 @@ bool TextStream::check_utf8(std::string& text, bool must_be_whole) {
 }
 
 bool TextStream::convert(std::string& text) {
-  // No encoding makes more than a few characters of one byte.
-  std::string utf8(12 * text.size(), '\0');
+  // A character takes at most four bytes.
+  std::string utf8(4 * text.size(), '\0');
   char* in = text.data();
   char* out = utf8.data();
   size_t in_left = text.size();

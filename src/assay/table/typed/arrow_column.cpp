@@ -26,7 +26,6 @@ T stored(const arrow::Array& array, int64_t index) {
   return array.data()->GetValues<T>(1)[index];
 }
 
-// Whole seconds and the fraction apart, which gives the same double as the time written as text.
 template <class Type>
 double in_seconds(const arrow::Array& array, int64_t index) {
   int64_t per_second = 1;
@@ -34,6 +33,9 @@ double in_seconds(const arrow::Array& array, int64_t index) {
     per_second *= 1000;
   }
   const int64_t ticks = stored<typename Type::c_type>(array, index);
+  if (array.type_id() != arrow::Type::TIMESTAMP)
+    return static_cast<double>(ticks) / static_cast<double>(per_second);
+  // Whole seconds and the fraction apart, which gives the same double as the time written as text.
   const int64_t rest = ticks % per_second;
   const int64_t whole = ticks / per_second - (rest < 0 ? 1 : 0);
   return static_cast<double>(whole) +
