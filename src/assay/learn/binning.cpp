@@ -1,0 +1,151 @@
+#include "assay/learn/binning.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+#include <vector>
+
+#include "assay/base/random.h"
+#include "assay/base/sort.h"
+#include "assay/stats/folds.h"
+
+namespace assay {
+namespace {
+
+constexpr size_t kQuantileSample = 200'000;
+constexpr size_t kFewestRowsOfACategory = 10;
+
+// The training values that are present, sorted. A large fold is sampled class by class, so that a
+// value which only the rare class takes is not missed.
+std::vector<double> sorted_sample(std::span<const double> values, std::span<const Row> rows,
+                                  std::span<const uint8_t> labels) {
+  std::array<double, 2> chance = {1, 1};
+  if (labels.size() > kQuantileSample) {
+    const auto positives = static_cast<double>(std::ranges::count(labels, 1));
+    const double each = kQuantileSample / 2.0;
+    chance = {each / (static_cast<double>(labels.size()) - positives + 1), each / (positives + 1)};
+  }
+  Random random(0, "quantile sample");
+  std::vector<double> sample;
+  sample.reserve(std::min(labels.size(), kQuantileSample));
+  for (size_t i = 0; i < labels.size(); ++i) {
+    if (labels.size() > kQuantileSample && random.uniform() >= chance[labels[i]]) continue;
+    if (const double value = values[rows[i]]; !std::isnan(value)) sample.push_back(value);
+  }
+  sort_values(sample);
+  return sample;
+}
+
+// Positions in `sorted` at which a new bin starts.
+std::vector<size_t> bin_starts(std::span<const double> sorted) {
+  std::vector<size_t> starts;
+  for (size_t i = 1; i < sorted.size() && starts.size() < kMaxValueBins; ++i) {
+    if (sorted[i] != sorted[i - 1]) starts.push_back(i);
+  }
+  if (starts.size() < kMaxValueBins) return starts;
+
+  starts.clear();
+  size_t previous_end = 0;
+  for (size_t step = 1; step < kMaxValueBins; ++step) {
+    const double value = sorted[(step * sorted.size() - 1) / kMaxValueBins];
+    const auto run = std::ranges::equal_range(sorted, value);
+    const auto end = static_cast<size_t>(run.end() - sorted.begin());
+    // A value that spans two quantiles gets a bin to itself.
+    starts.push_back(end == previous_end ? static_cast<size_t>(run.begin() - sorted.begin()) : end);
+    previous_end = end;
+  }
+  std::erase_if(starts, [&](size_t start) { return start == 0 || start == sorted.size(); });
+  std::ranges::sort(starts);
+  starts.erase(std::ranges::unique(starts).begin(), starts.end());
+  return starts;
+}
+
+template <class BinOf>
+void fill_bins(BinnedColumn& binned, std::span<const Row> rows, size_t train, BinOf bin_of) {
+  const RowLayout layout{train, rows.size() - train};
+  binned.bins.resize(layout.size());
+  const std::span bins(binned.bins);
+  std::ranges::transform(rows.first(train), bins.begin(), bin_of);
+  std::ranges::transform(rows.subspan(train), bins.subspan(layout.test_begin()).begin(), bin_of);
+  binned.trains_on_missing = std::ranges::count(bins.first(train), kMissingBin) > 0;
+}
+
+BinnedColumn bin_numbers(std::span<const double> values, std::span<const Row> rows,
+                         std::span<const uint8_t> labels) {
+  const std::vector<double> sorted = sorted_sample(values, rows, labels);
+  const std::vector<size_t> starts = bin_starts(sorted);
+  std::array<double, kMaxValueBins + 1> upper_ends{};
+  upper_ends.fill(std::numeric_limits<double>::infinity());
+  for (size_t i = 0; i < starts.size(); ++i) {
+    const double below = sorted[starts[i] - 1];
+    const double above = sorted[starts[i]];
+    const double middle = below / 2 + above / 2;
+    upper_ends[i] = middle >= below && middle < above ? middle : below;
+  }
+
+  BinnedColumn binned{.value_bins = starts.size() + 1};
+  const size_t first_step = std::bit_ceil(binned.value_bins) / 2;
+  fill_bins(binned, rows, labels.size(), [&](Row row) {
+    const double value = values[row];
+    size_t below = 0;
+    for (size_t step = first_step; step > 0; step /= 2) {
+      below += static_cast<size_t>(upper_ends[below + step - 1] < value) * step;
+    }
+    return static_cast<uint8_t>(std::isnan(value) ? kMissingBin : below + 1);
+  });
+  return binned;
+}
+
+BinnedColumn bin_categories(const Column& column, std::span<const Row> rows,
+                            std::span<const uint8_t> labels) {
+  const std::span<const int32_t> codes = column.codes();
+  std::vector<ClassCounts> counts(column.levels().size());
+  for (size_t i = 0; i < labels.size(); ++i) {
+    if (codes[rows[i]] != Column::kMissingCode) counts[codes[rows[i]]].add(labels[i]);
+  }
+  std::vector<size_t> common;
+  bool any_rare = false;
+  for (size_t level = 0; level < counts.size(); ++level) {
+    const size_t count = counts[level].rows();
+    if (count >= kFewestRowsOfACategory) common.push_back(level);
+    any_rare |= count > 0 && count < kFewestRowsOfACategory;
+  }
+
+  // Past the number of bins, categories with like label rates share one. Lumping the less frequent
+  // ones together instead would hide a leak that is spread over thousands of codes.
+  const size_t common_bins = std::min(common.size(), kMaxValueBins - 1);
+  if (common.size() > common_bins) {
+    std::ranges::stable_sort(common, {}, [&](size_t level) {
+      return static_cast<double>(counts[level].positives) /
+             static_cast<double>(counts[level].rows());
+    });
+  }
+
+  // Rare categories share the last bin, and the unseen ones join them if there are any.
+  BinnedColumn binned{.value_bins = common_bins + (any_rare ? 1 : 0)};
+  std::vector<uint8_t> bin_of(counts.size(), any_rare ? binned.value_bins : kMissingBin);
+  for (size_t i = 0; i < common.size(); ++i) {
+    bin_of[common[i]] = static_cast<uint8_t>(1 + i * common_bins / common.size());
+  }
+  if (common_bins > 0) {
+    binned.categories_per_bin = static_cast<float>(common.size()) / static_cast<float>(common_bins);
+  }
+  fill_bins(binned, rows, labels.size(), [&](Row row) {
+    return codes[row] == Column::kMissingCode ? kMissingBin : bin_of[codes[row]];
+  });
+  // Two bins can be parted in one way only, and ordered bins are the cheaper kind.
+  binned.unordered = binned.bin_count() > 2;
+  return binned;
+}
+
+}  // namespace
+
+BinnedColumn bin_column(const Column& column, std::span<const Row> rows,
+                        std::span<const uint8_t> train_labels) {
+  return column.is_text() ? bin_categories(column, rows, train_labels)
+                          : bin_numbers(column.values(), rows, train_labels);
+}
+
+}  // namespace assay

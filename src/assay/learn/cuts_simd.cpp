@@ -1,0 +1,146 @@
+#include "assay/learn/cuts_simd.h"
+
+#include <limits>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "assay/learn/cuts_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace assay::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Words = hn::CappedTag<uint64_t, 8>;
+using Floats = hn::CappedTag<float, kCutPadding>;
+using Ints = hn::Rebind<int32_t, Floats>;
+
+template <size_t kDistance>
+HWY_INLINE hn::Vec<Words> add_lanes_before(hn::Vec<Words> sums) {
+  const Words d;
+  if constexpr (kDistance >= MaxLanes(d)) {
+    return sums;
+  } else {
+    const auto before = (Iota(d, 0) - Set(d, kDistance)) & Set(d, Lanes(d) - 1);
+    const auto shifted = TableLookupLanes(sums, IndicesFromVec(d, before));
+    return add_lanes_before<2 * kDistance>(sums + IfThenZeroElse(FirstN(d, kDistance), shifted));
+  }
+}
+
+void running_sums_kernel(const Sums* histogram, std::span<const CutRun> runs, Sums* cuts) {
+  const Words d;
+  for (const CutRun run : runs) {
+    if constexpr (MaxLanes(d) < 4) {
+      Sums sum = 0;
+      for (size_t i = 0; i < run.count; ++i) cuts[run.to + i] = sum += histogram[run.from + i];
+    } else {
+      const auto last_lane = IndicesFromVec(d, Set(d, Lanes(d) - 1));
+      auto carried = Zero(d);
+      for (size_t i = 0; i < run.count; i += Lanes(d)) {
+        const auto sums = add_lanes_before<1>(LoadU(d, histogram + run.from + i));
+        StoreU(sums + carried, d, cuts + run.to + i);
+        carried = carried + TableLookupLanes(sums, last_lane);
+      }
+    }
+  }
+}
+
+void subtract_kernel(std::span<Sums> whole, const Sums* part) {
+  const Words d;
+  for (size_t i = 0; i < whole.size(); i += Lanes(d)) {
+    StoreU(LoadU(d, &whole[i]) - LoadU(d, part + i), d, &whole[i]);
+  }
+}
+
+void drain_kernel(std::span<Sums> whole, Sums* part) {
+  const Words d;
+  for (size_t i = 0; i < whole.size(); i += Lanes(d)) {
+    StoreU(LoadU(d, &whole[i]) + LoadU(d, part + i), d, &whole[i]);
+    StoreU(Zero(d), d, part + i);
+  }
+}
+
+HWY_INLINE hn::Mask<Ints> is_large_enough(hn::Vec<Ints> hessian, const SideLimits& limits) {
+  const Ints i;
+  const auto rows = hessian & Set(i, limits.count_mask);
+  return And(hessian > Set(i, limits.least_hessian - 1),
+             Or(rows > Set(i, limits.least_rows - 1), hessian > Set(i, limits.hessian_of_too_few)));
+}
+
+BestCut best_cut_kernel(std::span<const Sums> cuts, Sums total, const SideLimits& given_limits) {
+  const Floats f;
+  const Ints i;
+  const SideLimits limits = given_limits;
+  const auto total_hessian = static_cast<float>(hessian_of(total));
+  const auto slope = Set(f, static_cast<float>(gradient_of(total)) / total_hessian);
+  const auto* halves = reinterpret_cast<const int32_t*>(cuts.data());
+  auto best = Zero(f);
+  auto best_index = Zero(i);
+  auto index = Iota(i, 0);
+  for (size_t cut = 0; cut < cuts.size(); cut += Lanes(f)) {
+    auto left = Zero(i);
+    auto gradient = Zero(i);
+    LoadInterleaved2(i, halves + 2 * cut, left, gradient);
+    const auto right = Set(i, hessian_of(total)) - left;
+    const auto allowed = And(is_large_enough(left, limits), is_large_enough(right, limits));
+    // The gain over H, in a form that subtracts no large terms.
+    const auto excess = ConvertTo(f, gradient) - slope * ConvertTo(f, left);
+    const auto gain = excess * excess / (ConvertTo(f, left) * ConvertTo(f, right));
+    const auto better = And(RebindMask(f, allowed), gain > best);
+    best = IfThenElse(better, gain, best);
+    best_index = IfThenElse(RebindMask(i, better), index, best_index);
+    index = index + Set(i, static_cast<int32_t>(Lanes(i)));
+  }
+  const auto top = MaxOfLanes(f, best);
+  const auto tied = IfThenElse(RebindMask(i, best == top), best_index,
+                               Set(i, std::numeric_limits<int32_t>::max()));
+  return {GetLane(top) * total_hessian, static_cast<uint32_t>(GetLane(MinOfLanes(i, tied)))};
+}
+
+// Quadratic, but with no branch to guess: at 256 keys or fewer it beats a sort.
+void rank_kernel(std::span<const int32_t> keys, int32_t* ranks) {
+  const Ints i;
+  for (size_t begin = 0; begin < keys.size(); begin += Lanes(i)) {
+    const auto these = LoadU(i, &keys[begin]);
+    auto below = Zero(i);
+    for (const int32_t key : keys) below = below - VecFromMask(i, Set(i, key) < these);
+    StoreU(below, i, ranks + begin);
+  }
+}
+
+}  // namespace
+}  // namespace assay::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace assay {
+
+HWY_EXPORT(running_sums_kernel);
+HWY_EXPORT(subtract_kernel);
+HWY_EXPORT(drain_kernel);
+HWY_EXPORT(best_cut_kernel);
+HWY_EXPORT(rank_kernel);
+
+void write_running_sums(const Sums* histogram, std::span<const CutRun> runs, Sums* cuts) {
+  HWY_DYNAMIC_DISPATCH(running_sums_kernel)(histogram, runs, cuts);
+}
+
+void subtract_sums(std::span<Sums> whole, const Sums* part) {
+  HWY_DYNAMIC_DISPATCH(subtract_kernel)(whole, part);
+}
+
+void drain_sums(std::span<Sums> whole, Sums* part) {
+  HWY_DYNAMIC_DISPATCH(drain_kernel)(whole, part);
+}
+
+BestCut find_best_cut(std::span<const Sums> cuts, Sums total, const SideLimits& limits) {
+  return HWY_DYNAMIC_DISPATCH(best_cut_kernel)(cuts, total, limits);
+}
+
+void rank_keys(std::span<const int32_t> keys, int32_t* ranks) {
+  HWY_DYNAMIC_DISPATCH(rank_kernel)(keys, ranks);
+}
+
+}  // namespace assay
+#endif

@@ -1,0 +1,128 @@
+#include "assay/learn/refitter.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <utility>
+
+#include "assay/base/parallel.h"
+#include "assay/learn/boosting.h"
+
+namespace assay {
+namespace {
+
+constexpr BoostingSettings kAuditModel;
+
+// A variant lives from its first fit to its last.
+struct VariantInFlight {
+  std::mutex mutex;
+  bool made = false;
+  bool abandoned = false;
+  size_t folds_ended = 0;
+  Variant variant;
+  std::vector<float> pooled;
+};
+
+}  // namespace
+
+std::vector<FeatureBlock> bin_into_blocks(std::span<const Column> columns,
+                                          std::span<const Row> rows,
+                                          std::span<const uint8_t> train_labels) {
+  std::vector<BinnedColumn> binned(columns.size());
+  parallel_for(columns.size(),
+               [&](size_t i) { binned[i] = bin_column(columns[i], rows, train_labels); });
+  return make_blocks(std::move(binned), train_labels.size());
+}
+
+Refitter::Refitter(std::vector<Fold> folds, std::span<const uint8_t> labels,
+                   std::span<const Column> fixed, Progress& progress)
+    : progress_(&progress) {
+  std::vector<uint32_t> place_of(labels.size());
+  for (const Fold& fold : folds) {
+    for (const Row row : fold.test()) place_of[row] = 1;
+  }
+  for (Row row = 0; row < labels.size(); ++row) {
+    if (std::exchange(place_of[row], test_rows_.size()) == 0) continue;
+    test_rows_.push_back(row);
+    test_labels_.push_back(labels[row]);
+  }
+  for (Fold& fold : folds) {
+    BinnedFold& binned = folds_.emplace_back(BinnedFold{std::move(fold)});
+    for (const Row row : binned.fold.train()) binned.train_labels.push_back(labels[row]);
+    for (const Row row : binned.fold.test()) binned.test_places.push_back(place_of[row]);
+  }
+  std::ranges::stable_sort(folds_, std::greater(),
+                           [](const BinnedFold& binned) { return binned.fold.train_count; });
+  parallel_for(folds_.size(), [&](size_t i) {
+    folds_[i].blocks = bin_into_blocks(fixed, folds_[i].fold.rows, folds_[i].train_labels);
+  });
+}
+
+void Refitter::fit(const BinnedFold& fold, const Variant& variant,
+                   const std::function<size_t()>& threads, std::span<float> pooled) const {
+  std::vector<Row> donors;
+  if (!variant.donors.empty()) {
+    for (const Row row : fold.fold.rows) donors.push_back(variant.donors[row]);
+  }
+  const std::vector<FeatureBlock> own =
+      bin_into_blocks(variant.columns, donors.empty() ? fold.fold.rows : donors, fold.train_labels);
+  std::vector<const FeatureBlock*> blocks;
+  for (const auto* list : {&fold.blocks, &own}) {
+    for (const FeatureBlock& block : *list) blocks.push_back(&block);
+  }
+  const std::vector<float> margins =
+      fit_and_predict(blocks, fold.train_labels, fold.fold.test().size(), kAuditModel, [&] {
+        progress_->advance(fold.fold.train_count);
+        return threads();
+      });
+  for (size_t i = 0; i < margins.size(); ++i) pooled[fold.test_places[i]] = margins[i];
+}
+
+void Refitter::run(const Refits& refits) const {
+  size_t train_rows = 0;
+  for (const BinnedFold& fold : folds_) train_rows += fold.fold.train_count;
+  progress_->begin(refits.stage, refits.count * train_rows * kAuditModel.trees);
+
+  // As the last fits end, those still running take over the idle threads.
+  std::atomic<size_t> running = 0;
+  const auto threads = [&, all = thread_count()] { return std::max<size_t>(all / running, 1); };
+
+  std::vector<VariantInFlight> flights(refits.count);
+  parallel_for(refits.count * folds_.size(), [&](size_t task) {
+    const size_t index = task / folds_.size();
+    const BinnedFold& fold = folds_[task % folds_.size()];
+    VariantInFlight& flight = flights[index];
+    const bool wanted = refits.wanted(index);
+    std::unique_lock lock(flight.mutex);
+    if (wanted) {
+      if (!std::exchange(flight.made, true)) {
+        flight.variant = refits.make(index);
+        flight.pooled.resize(test_rows_.size());
+      }
+      lock.unlock();
+      ++running;
+      fit(fold, flight.variant, threads, flight.pooled);
+      --running;
+      lock.lock();
+    } else {
+      flight.abandoned = true;
+      progress_->advance(fold.fold.train_count * kAuditModel.trees);
+    }
+    if (++flight.folds_ended < folds_.size()) return;
+    flight.variant = {};
+    std::vector<float> pooled = std::move(flight.pooled);
+    if (!flight.abandoned) refits.take(index, std::move(pooled));
+  });
+}
+
+std::vector<std::vector<float>> Refitter::predict(std::string stage,
+                                                  std::vector<Variant> variants) const {
+  std::vector<std::vector<float>> scores(variants.size());
+  run({.stage = std::move(stage),
+       .count = variants.size(),
+       .make = [&](size_t i) { return std::move(variants[i]); },
+       .take = [&](size_t i, std::vector<float> pooled) { scores[i] = std::move(pooled); }});
+  return scores;
+}
+
+}  // namespace assay

@@ -1,0 +1,111 @@
+#include "assay/stats/folds.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "assay/base/random.h"
+
+namespace assay {
+namespace {
+
+class PeriodRuns {
+ public:
+  PeriodRuns(std::span<const ClassCounts> periods, const FoldMinimums& minimums)
+      : before_(periods.size() + 1), minimums_(minimums) {
+    for (size_t i = 0; i < periods.size(); ++i) {
+      before_[i + 1] = {before_[i].negatives + periods[i].negatives,
+                        before_[i].positives + periods[i].positives};
+    }
+  }
+
+  bool is_enough(size_t begin, size_t end) const {
+    return minimums_.met_by({before_[end].negatives - before_[begin].negatives,
+                             before_[end].positives - before_[begin].positives});
+  }
+
+  // [k] is the latest edge that leaves k sufficient blocks after it, for every k there can be.
+  std::vector<size_t> latest_edges() const {
+    std::vector<size_t> edges = {before_.size() - 1};
+    for (size_t begin = edges.back(); begin-- > 0;) {
+      if (is_enough(begin, edges.back())) edges.push_back(begin);
+    }
+    return edges;
+  }
+
+ private:
+  std::vector<ClassCounts> before_;
+  FoldMinimums minimums_;
+};
+
+// Halves round to even, as in NumPy, so that a cut can be reproduced there.
+std::vector<size_t> even_edges(size_t periods, size_t blocks) {
+  std::vector<size_t> edges;
+  for (size_t block = 0; block <= blocks; ++block) {
+    const size_t floor = block * periods / blocks;
+    const size_t twice_rest = 2 * (block * periods % blocks);
+    const bool up = twice_rest > blocks || (twice_rest == blocks && floor % 2 == 1);
+    edges.push_back(up ? floor + 1 : floor);
+  }
+  return edges;
+}
+
+}  // namespace
+
+std::vector<size_t> cut_periods(std::span<const ClassCounts> periods, size_t most_folds,
+                                size_t fewest_folds, const FoldMinimums& minimums) {
+  const PeriodRuns runs(periods, minimums);
+  const std::vector<size_t> latest = runs.latest_edges();
+  const size_t blocks = std::min(most_folds + 1, latest.size() - 1);
+  if (blocks == 0) return {};
+
+  const auto too_small = [&](size_t begin, size_t end) { return !runs.is_enough(begin, end); };
+  for (size_t even_blocks = blocks; even_blocks > fewest_folds; --even_blocks) {
+    std::vector<size_t> edges = even_edges(periods.size(), even_blocks);
+    if (std::ranges::adjacent_find(edges, too_small) == edges.end()) return edges;
+  }
+
+  std::vector<size_t> edges = even_edges(periods.size(), blocks);
+  for (size_t block = 1; block < blocks; ++block) {
+    edges[block] = std::clamp(edges[block], edges[block - 1], latest[blocks - block]);
+    while (too_small(edges[block - 1], edges[block])) ++edges[block];
+  }
+  return edges;
+}
+
+std::vector<uint32_t> deal_groups(std::span<const ClassCounts> groups, size_t parts,
+                                  uint64_t seed) {
+  double negatives = 1;
+  double positives = 1;
+  for (const ClassCounts& group : groups) {
+    negatives += static_cast<double>(group.negatives);
+    positives += static_cast<double>(group.positives);
+  }
+  // The inner product of class shares: how much of what `a` brings `b` already has.
+  const auto overlap = [&](const ClassCounts& a, const ClassCounts& b) {
+    return static_cast<double>(a.negatives * b.negatives) / (negatives * negatives) +
+           static_cast<double>(a.positives * b.positives) / (positives * positives);
+  };
+
+  // Large groups go first, so that small ones can even out the parts.
+  std::vector<uint32_t> order(groups.size());
+  std::iota(order.begin(), order.end(), 0);
+  Random(seed, "deal").shuffle(std::span(order));
+  const auto size_of = [&](uint32_t group) { return groups[group].rows(); };
+  if (!std::ranges::is_sorted(order, std::greater(), size_of)) {
+    std::ranges::stable_sort(order, std::greater(), size_of);
+  }
+
+  std::vector<ClassCounts> filled(parts);
+  std::vector<uint32_t> part_of(groups.size());
+  for (const uint32_t group : order) {
+    const auto part = std::ranges::min_element(filled, {}, [&](const ClassCounts& counts) {
+      return std::pair(overlap(groups[group], counts), counts.rows());
+    });
+    part->negatives += groups[group].negatives;
+    part->positives += groups[group].positives;
+    part_of[group] = static_cast<uint32_t>(part - filled.begin());
+  }
+  return part_of;
+}
+
+}  // namespace assay
