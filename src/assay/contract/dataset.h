@@ -39,15 +39,16 @@ struct Periods {
 // A table bound to the roles of its columns. Every row has a target.
 struct Dataset {
   Table table{};
+  size_t rows_without_target = 0;  // Dropped from `table`.
   Target target{};
   std::optional<Entities> entities{};
   std::optional<Periods> periods{};
   // `available_features_until`, where it is another column than the prediction time.
   std::optional<size_t> available_until{};
-  std::vector<size_t> features{};     // Every column without one of the roles above.
-  std::vector<size_t> forbidden{};    // The features that are declared unknown at prediction time.
-  std::vector<size_t> categorical{};  // The numeric features that are declared to be categories.
-  std::vector<std::string> notes{};   // What binding chose or dropped, a sentence each.
+  std::vector<size_t> features{};    // Every column without one of the roles above.
+  std::vector<size_t> forbidden{};   // The features that are declared unknown at prediction time.
+  std::vector<std::string> notes{};  // What binding chose or dropped, a sentence each.
+  std::vector<NotChecked> not_checked{};
 
   std::vector<std::string> names_of(std::span<const size_t> columns) const;
 };

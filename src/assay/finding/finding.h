@@ -53,6 +53,10 @@ struct Finding {
   std::string remediation{};  // Empty: the rule's remedy.
 };
 
+inline std::string_view remedy_of(const Finding& finding) {
+  return finding.remediation.empty() ? finding.rule->remedy : finding.remediation;
+}
+
 // A check that did not run, so that its silence is not taken for a pass.
 struct NotChecked {
   std::string what;

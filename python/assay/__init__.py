@@ -1,0 +1,1 @@
+"""Assay tells whether a model's score is real. This package carries the `assay` command."""

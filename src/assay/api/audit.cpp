@@ -1,0 +1,98 @@
+#include "assay/api/audit.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "assay/api/input.h"
+#include "assay/base/error.h"
+#include "assay/base/parallel.h"
+#include "assay/base/text.h"
+#include "assay/leakage/audit.h"
+#include "assay/scan/scan.h"
+
+namespace assay {
+namespace {
+
+constexpr size_t kMostStabilitySeeds = 100;
+
+void require_option(bool holds, const std::string& message, std::string hint) {
+  if (!holds) throw Error("BAD_OPTION", message, std::move(hint));
+}
+
+AuditSettings settings_from(const AuditRequest& request) {
+  const bool needs_null = request.stability || request.full_null;
+  const AuditSettings settings{
+      .tier = request.stability ? Tier::kCertify
+                                : request.tier.value_or(needs_null ? Tier::kCertify : Tier::kAudit),
+      .seed = request.seed,
+      .full_null = request.full_null,
+      .null_seeds = request.stability ? request.seeds.value_or(AuditRequest::kStabilitySeeds) : 1};
+  require_option(!request.full_null || settings.tier == Tier::kCertify,
+                 "--full-null needs the null, which this tier does not run.",
+                 "Use --tier certify.");
+  require_option(request.stability || !request.seeds, "--seeds has no effect without --stability.",
+                 "Add --stability, or use --seed to choose the one seed.");
+  require_option(!request.stability ||
+                     (settings.null_seeds >= 2 && settings.null_seeds <= kMostStabilitySeeds),
+                 fmt::format("--seeds must be from 2 to {}.", kMostStabilitySeeds), "");
+  if (const auto limit = request.inflation_limit) {
+    require_option(*limit >= 0 && *limit <= 1,
+                   "--fail-if-inflation-greater-than must be from 0 to 1.",
+                   "It is a difference in AUC, such as 0.02.");
+    require_option(
+        settings.tier != Tier::kScan,
+        "--fail-if-inflation-greater-than needs a score, and the scan tier fits no model.",
+        "Use --tier audit.");
+  }
+  return settings;
+}
+
+void require_binary_target(const Dataset& data) {
+  if (data.target.kind == TargetKind::kBinary) return;
+  const std::string name = quote(data.table.column(data.target.column).name());
+  throw Error(
+      "TARGET_NOT_BINARY",
+      data.target.kind == TargetKind::kNumeric
+          ? fmt::format("The target {} is a quantity, and the audit scores yes or no.", name)
+          : fmt::format("The target {} has more than two values: {}.", name,
+                        quote_all(data.target.class_names)),
+      "Choose one value to set against the rest with --positive.");
+}
+
+// The largest leakage among the windows that have a say in the verdict.
+double judged_inflation(const Audit& audit) {
+  double inflation = -1;
+  for (const Measurement& measurement : audit.measurements) {
+    if (measurement.judged) inflation = std::max(inflation, measurement.gap.leakage);
+  }
+  return inflation;
+}
+
+}  // namespace
+
+Report run_audit(const AuditRequest& request, const Progress::Listener& listener) {
+  AuditSettings settings = settings_from(request);
+  Report report{.kind = request.dry_run ? "audit-plan" : "audit"};
+  report.provenance.seed = request.seed;
+  with_threads(request.jobs, [&] {
+    const Input input = load_input(request.input, report);
+    settings.split_policy = input.config.split_policy;
+    settings.thresholds = input.config.thresholds;
+    if (settings.tier != Tier::kScan || request.dry_run) require_binary_target(input.data);
+    if (request.dry_run) {
+      plan_audit(input.data, settings, report);
+      return;
+    }
+    const ScanResult scan = scan_dataset(input.data);
+    report.add(scan.findings, scan.not_checked);
+    Progress progress(listener);
+    audit_leakage(input.data, settings, progress, report);
+  });
+  if (request.inflation_limit && report.audit && !report.audit->measurements.empty()) {
+    report.gate = {*request.inflation_limit, judged_inflation(*report.audit)};
+  }
+  return report;
+}
+
+}  // namespace assay

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "assay/table/read.h"
+
+namespace assay {
+
+// A table and the roles of its columns. What is given here wins over the config.
+struct DataRequest {
+  std::string data{};    // Empty: the config's `data`.
+  std::string config{};  // Empty: none.
+  ReadOptions read{};
+  std::optional<std::string> target{};
+  std::optional<std::string> positive{};
+  std::optional<std::string> entity{};
+  std::optional<std::string> time{};
+  std::optional<std::string> from_period{};
+  std::vector<std::string> forbid{};  // Each a name, or names between commas.
+};
+
+}  // namespace assay

@@ -1,0 +1,102 @@
+#include "assay/api/input.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "assay/api/version.h"
+#include "assay/base/error.h"
+#include "assay/base/text.h"
+#include "assay/contract/bind.h"
+#include "assay/contract/column_lookup.h"
+
+namespace assay {
+namespace {
+
+Contract with_flags(Contract contract, const DataRequest& request) {
+  const auto set = [](std::optional<Declared>& field, const std::optional<std::string>& value,
+                      const char* flag) {
+    if (value) field = Declared{*value, flag};
+  };
+  // What the config says of a column does not carry over to another column in its role.
+  if (request.time && contract.time && contract.available_until &&
+      contract.available_until->text == contract.time->text) {
+    contract.available_until.reset();
+  }
+  if (request.target && contract.target && *request.target != contract.target->text) {
+    contract.positive.reset();
+  }
+  set(contract.target, request.target, "--target");
+  set(contract.positive, request.positive, "--positive");
+  set(contract.entity, request.entity, "--entity");
+  set(contract.time, request.time, "--time-column");
+  set(contract.from_period, request.from_period, "--from-period");
+  if (!request.forbid.empty()) contract.forbidden.clear();
+  for (const std::string& names : request.forbid) {
+    contract.forbidden.push_back({names, "--forbid", true});
+  }
+  return contract;
+}
+
+// The config's forbidden columns that --forbid has let back in among the features.
+std::vector<NotChecked> overridden_forbidden(const Contract& configured, const Dataset& data) {
+  std::vector<std::string> names;
+  for (const Declared& name : split_lists(data.table, configured.forbidden)) {
+    const auto column = data.table.find(name.text);
+    if (column && std::ranges::binary_search(data.features, *column) &&
+        !std::ranges::binary_search(data.forbidden, *column)) {
+      names.push_back(name.text);
+    }
+  }
+  if (names.empty()) return {};
+  return {{fmt::format("Leakage through {}", quote_all(names)),
+           "--forbid replaced the config's forbidden columns."}};
+}
+
+DataSummary summarise(const Dataset& data, std::vector<std::string> notes) {
+  const auto name = [&](size_t column) { return data.table.column(column).name(); };
+  notes.insert(notes.end(), data.notes.begin(), data.notes.end());
+  DataSummary summary{.rows = data.table.rows(),
+                      .rows_without_target = data.rows_without_target,
+                      .features = data.features.size(),
+                      .target = name(data.target.column),
+                      .forbidden = data.names_of(data.forbidden),
+                      .notes = std::move(notes)};
+  if (data.target.kind == TargetKind::kBinary) {
+    summary.positive = data.target.class_names[1];
+    summary.positives = static_cast<size_t>(std::ranges::count(data.target.classes, 1));
+  }
+  if (data.entities) {
+    summary.entity = name(data.entities->column);
+    summary.entities = data.entities->count;
+  }
+  if (data.periods) {
+    summary.time = name(data.periods->column);
+    summary.periods = data.periods->order.count();
+  }
+  return summary;
+}
+
+}  // namespace
+
+Input load_input(const DataRequest& request, Report& report) {
+  Config config = request.config.empty() ? Config() : load_config(request.config);
+  const std::string& path = request.data.empty() ? config.data : request.data;
+  if (path.empty()) {
+    throw Error("NO_DATA", "No table was named.",
+                "Give its path after the command, with --data, or as 'data' in the config.");
+  }
+  LoadedTable loaded = read_table(path, request.read);
+  Dataset data = bind_contract(std::move(loaded.table), with_flags(config.contract, request));
+
+  report.data = summarise(data, std::move(loaded.notes));
+  report.provenance.data_sha256 = std::move(loaded.sha256);
+  report.provenance.config_sha256 = config.sha256;
+  report.provenance.version = version();
+  report.add({}, data.not_checked);
+  report.add({}, overridden_forbidden(config.contract, data));
+  report.add({}, config.without_effect);
+  return {std::move(config), std::move(data)};
+}
+
+}  // namespace assay

@@ -1,0 +1,147 @@
+#include "assay/contract/config.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+
+#include <fmt/core.h>
+
+#include "assay/base/error.h"
+#include "assay/base/sha256.h"
+#include "assay/base/text.h"
+#include "assay/contract/yaml_value.h"
+
+namespace assay {
+namespace {
+
+constexpr size_t kLargestConfig = size_t{1} << 20;
+constexpr size_t kMostSplits = 100;
+constexpr size_t kLargestCount = 1'000'000'000;
+
+using Reader = std::function<void(const YamlValue&)>;
+
+std::string read_config_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string text(kLargestConfig + 1, '\0');
+  file.read(text.data(), static_cast<std::streamsize>(text.size()));
+  if (!file.is_open() || file.bad()) {
+    throw Error("CONFIG_NOT_READABLE", fmt::format("Cannot read the config {}.", quote(path)),
+                "Check the path given to --config.");
+  }
+  text.resize(static_cast<size_t>(file.gcount()));
+  if (text.size() > kLargestConfig) {
+    throw Error("BAD_CONFIG", fmt::format("{} is over 1 MiB, too large for a config.", quote(path)),
+                "The table goes to --data, and the YAML file to --config.");
+  }
+  return text;
+}
+
+Reader into(std::optional<Declared>& field) {
+  return [&field](const YamlValue& value) { field = value.text(); };
+}
+
+Reader into(std::vector<Declared>& field) {
+  return [&field](const YamlValue& value) { field = value.names(); };
+}
+
+Reader into(double& field) {
+  return [&field](const YamlValue& value) { field = value.share(); };
+}
+
+Reader into(size_t& field, size_t least, size_t most) {
+  return [&field, least, most](const YamlValue& value) { field = value.whole_number(least, most); };
+}
+
+Reader without_effect(Config& config, std::string_view reason) {
+  return [&config, reason](const YamlValue& value) {
+    config.without_effect.push_back({fmt::format("Config key {}", quote(value.key())),
+                                     fmt::format("It has no effect: {}.", reason)});
+  };
+}
+
+// A choice of which Assay has one side only.
+Reader only(std::string_view choice) {
+  return [choice](const YamlValue& value) {
+    if (value.text().text == choice) return;
+    value.fail(fmt::format("{} can only be {}.", quote(value.key()), quote(choice)));
+  };
+}
+
+void read_contract(const YamlValue& section, Config& config) {
+  Contract& contract = config.contract;
+  const Reader description = [](const YamlValue& value) { value.text(); };
+  section.read_keys({
+      {"target", into(contract.target)},
+      {"positive", into(contract.positive)},
+      {"entity_id", into(contract.entity)},
+      {"prediction_time", into(contract.time)},
+      {"available_features_until", into(contract.available_until)},
+      {"forbidden_after_prediction", into(contract.forbidden)},
+      {"categorical_features", into(contract.categorical)},
+      {"prediction_problem", description},
+      {"schema_version", only("1")},
+      {"zekan_version", without_effect(config, "it describes another tool")},
+      {"cost_model", without_effect(config, "Assay measures damage in AUC, not in money")},
+      {"severity_thresholds",
+       without_effect(config, "the damage thresholds are set under the top-level 'severity'")},
+  });
+}
+
+void read_split_policy(const YamlValue& section, SplitPolicy& policy) {
+  size_t fewest_folds = 0;
+  section.read_keys({
+      {"n_splits", into(policy.splits, 2, kMostSplits)},
+      {"min_valid_folds", into(fewest_folds, 1, kMostSplits)},
+      {"min_test_rows_per_fold", into(policy.minimums.rows, 10, kLargestCount)},
+      {"min_positive_cases_per_fold", into(policy.minimums.positives, 1, kLargestCount)},
+      {"min_negative_cases_per_fold", into(policy.minimums.negatives, 1, kLargestCount)},
+      {"leak_lookahead", into(policy.lookahead, 0, kLargestCount)},
+      {"random_baseline", only("grouped_cv")},
+      {"temporal_strategy", only("expanding_window")},
+      {"temporal_entity_overlap", only("allow_with_diagnostics")},
+  });
+  if (fewest_folds > policy.splits) section.fail("'min_valid_folds' is above 'n_splits'.");
+  policy.fewest_folds =
+      fewest_folds > 0 ? fewest_folds : std::min(policy.fewest_folds, policy.splits);
+}
+
+void read_severity(const YamlValue& section, Config& config) {
+  DamageThresholds& thresholds = config.thresholds;
+  const Reader ablation = without_effect(config, "every forbidden column gets its Shapley share");
+  section.read_keys({
+      {"high_leakage", into(thresholds.high_leakage)},
+      {"high_share", into(thresholds.high_share)},
+      {"severe_leakage", into(thresholds.severe_leakage)},
+      {"severe_share", into(thresholds.severe_share)},
+      {"ablation_method", ablation},
+      {"top_k_ablation", ablation},
+  });
+  if (thresholds.high_leakage > thresholds.severe_leakage ||
+      thresholds.high_share > thresholds.severe_share) {
+    section.fail("a 'high' threshold is above its 'severe' one.",
+                 fmt::format("'severe_leakage' is {} and 'severe_share' is {}; raise them too.",
+                             thresholds.severe_leakage, thresholds.severe_share));
+  }
+}
+
+}  // namespace
+
+Config load_config(const std::string& path) {
+  const std::string text = read_config_file(path);
+  Config config{.sha256 = sha256(text)};
+  YamlValue::parse(text, path)
+      .read_keys({
+          {"contract", [&](const YamlValue& value) { read_contract(value, config); }},
+          {"data",
+           [&](const YamlValue& value) {
+             config.data = std::filesystem::path(path).parent_path() / value.text().text;
+           }},
+          {"model", without_effect(config, "the scores are those of Assay's own boosted trees")},
+          {"severity", [&](const YamlValue& value) { read_severity(value, config); }},
+          {"split_policy",
+           [&](const YamlValue& value) { read_split_policy(value, config.split_policy); }},
+      });
+  return config;
+}
+
+}  // namespace assay

@@ -1,0 +1,92 @@
+#include "assay/contract/target.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include <fmt/core.h>
+
+#include "assay/base/error.h"
+#include "assay/base/text.h"
+
+namespace assay {
+namespace {
+
+// Whole numbers with more values than this are amounts, not classes.
+constexpr size_t kMostNumberedClasses = 10;
+constexpr size_t kMostValuesNamed = 8;
+
+// 1 for yes, 0 for no, or the number that the text spells.
+std::optional<double> meaning_of(std::string_view text) {
+  constexpr std::array kYes = {"yes", "y", "true", "t"};
+  constexpr std::array kNo = {"no", "n", "false", "f"};
+  const std::string word = lower_ascii(trim(text));
+  if (std::ranges::count(kYes, word) > 0) return 1;
+  if (std::ranges::count(kNo, word) > 0) return 0;
+  double number = 0;
+  const char* end = word.data() + word.size();
+  const auto result = std::from_chars(word.data(), end, number);
+  if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
+  return number;
+}
+
+std::vector<std::string> spell_values(const Column& column, const Distinct& values) {
+  std::vector<std::string> names(values.count());
+  std::ranges::transform(values.first_rows, names.begin(),
+                         [&](Row row) { return column.text(row); });
+  return names;
+}
+
+size_t find_positive(const Declared& positive, std::span<const std::string> values,
+                     std::string_view column) {
+  auto found = std::ranges::find(values, positive.text);
+  if (found == values.end()) {
+    found = std::ranges::find(values, lower_ascii(trim(positive.text)), lower_ascii);
+  }
+  if (const auto meaning = meaning_of(positive.text); meaning && found == values.end()) {
+    found = std::ranges::find(values, meaning, meaning_of);
+  }
+  if (found == values.end()) {
+    throw Error("UNKNOWN_POSITIVE",
+                fmt::format("{}: the target {} never has the value {}.", positive.origin,
+                            quote(column), quote(positive.text)),
+                fmt::format("Its values are {}.", quote_all(values, kMostValuesNamed)));
+  }
+  return static_cast<size_t>(found - values.begin());
+}
+
+// The larger number or the "yes"; of two plain labels, the rarer. Past the end if there is none.
+size_t guess_positive(std::span<const std::string> values, std::span<const int32_t> codes) {
+  const auto first = meaning_of(values.front());
+  const auto last = meaning_of(values.back());
+  if (values.size() == 1) return first == 0.0 ? 1 : 0;
+  if (first && last) return *first > *last ? 0 : 1;
+  return 2 * static_cast<size_t>(std::ranges::count(codes, 0)) < codes.size() ? 0 : 1;
+}
+
+}  // namespace
+
+Target read_target(const Table& table, size_t column, const std::optional<Declared>& positive) {
+  const Column& cells = table.column(column);
+  Distinct values = distinct_values(cells);
+  const bool classes =
+      cells.is_text() || values.count() <= 2 ||
+      (cells.type() == ColumnType::kInteger && values.count() <= kMostNumberedClasses);
+  if (!classes && !positive) return {column, TargetKind::kNumeric};
+  std::vector<std::string> names = spell_values(cells, values);
+  if (names.size() > 2 && !positive) {
+    return {column, TargetKind::kMulticlass, std::move(values.codes), std::move(names)};
+  }
+
+  const size_t chosen = positive ? find_positive(*positive, names, cells.name())
+                                 : guess_positive(names, values.codes);
+  for (int32_t& code : values.codes) code = static_cast<size_t>(code) == chosen ? 1 : 0;
+  const std::string other = "any other value";
+  names.resize(std::max<size_t>(names.size(), 2), other);
+  return {column,
+          TargetKind::kBinary,
+          std::move(values.codes),
+          {names.size() == 2 ? names[1 - chosen] : other, names[chosen]}};
+}
+
+}  // namespace assay

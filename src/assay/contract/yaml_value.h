@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <yaml-cpp/yaml.h>
+
+#include "assay/contract/config.h"
+
+namespace assay {
+
+// A value in a user's YAML file. Each reading throws an Error that gives the file, line and key.
+class YamlValue {
+ public:
+  struct Key {
+    std::string_view name;
+    std::function<void(const YamlValue&)> read;
+  };
+
+  // The one document in `text`.
+  static YamlValue parse(const std::string& text, const std::string& file);
+
+  const std::string& key() const { return key_; }
+
+  // Reads a mapping, skipping keys that have no value. An unknown or repeated key is an error.
+  void read_keys(const std::vector<Key>& keys) const;
+
+  Declared text() const;
+  std::vector<Declared> names() const;  // A list, or one text.
+  size_t whole_number(size_t least, size_t most) const;
+  double share() const;  // Above 0, at most 1.
+
+  [[noreturn]] void fail(std::string_view problem, std::string hint = {}) const;
+
+ private:
+  YamlValue(const YAML::Node& node, std::string file, std::string key, int line);
+  YamlValue child(const YAML::Node& node, std::string key, const YAML::Node& marked) const;
+  std::string origin() const;
+
+  YAML::Node node_;
+  std::string file_;
+  std::string key_;
+  int line_;
+};
+
+}  // namespace assay

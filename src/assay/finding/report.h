@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "assay/finding/audit.h"
+#include "assay/finding/finding.h"
+
+namespace assay {
+
+enum class Outcome { kPass, kReview, kBlock };
+
+std::string_view name_of(Outcome outcome);
+
+// What was read, and how it was understood. A name is empty where the role has no column.
+struct DataSummary {
+  size_t rows = 0;
+  size_t rows_without_target = 0;
+  size_t features = 0;
+  std::string target{};
+  std::string positive{};  // Empty unless the target is binary.
+  size_t positives = 0;
+  std::string entity{};
+  size_t entities = 0;
+  std::string time{};
+  size_t periods = 0;
+  std::vector<std::string> forbidden{};
+  std::vector<std::string> notes{};
+};
+
+struct Provenance {
+  std::string data_sha256{};
+  std::string config_sha256{};  // Empty with no config.
+  uint64_t seed = 0;
+  std::string version{};
+};
+
+// --fail-if-inflation-greater-than.
+struct InflationGate {
+  double limit = 0;
+  double inflation = 0;
+
+  bool triggered() const { return inflation > limit; }
+};
+
+struct Report {
+  std::string kind;
+  std::vector<Finding> findings{};  // Most severe first.
+  std::vector<NotChecked> not_checked{};
+  bool complete = true;  // False if a check that was asked for could not run.
+  DataSummary data{};
+  Provenance provenance{};
+  std::optional<Audit> audit{};
+  std::optional<InflationGate> gate{};
+
+  void add(std::span<const Finding> more_findings, std::span<const NotChecked> more_not_checked);
+  Outcome outcome() const;
+  int risk_score() const;
+};
+
+}  // namespace assay

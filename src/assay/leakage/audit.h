@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+
+#include "assay/base/progress.h"
+#include "assay/contract/config.h"
+#include "assay/contract/dataset.h"
+#include "assay/finding/report.h"
+
+namespace assay {
+
+struct AuditSettings {
+  Tier tier = Tier::kAudit;
+  SplitPolicy split_policy{};
+  DamageThresholds thresholds{};
+  uint64_t seed = 0;
+  bool full_null = false;
+  size_t null_seeds = 1;  // More than one tests the verdict's stability.
+};
+
+// Measures the false score and adds the audit, with its findings, to `report`. The findings already
+// there have a say in the verdict. Above the scan tier the target must be binary.
+void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress& progress,
+                   Report& report);
+
+// Adds the folds that an audit would use, and fits nothing.
+void plan_audit(const Dataset& data, const AuditSettings& settings, Report& report);
+
+}  // namespace assay

@@ -1,0 +1,31 @@
+#pragma once
+
+// From measurements to a verdict. docs/method.md has the table.
+
+#include <optional>
+
+#include "assay/contract/config.h"
+#include "assay/finding/audit.h"
+
+namespace assay {
+
+Damage damage_of(const Gap& gap, const DamageThresholds& thresholds);
+
+struct Rung {
+  Verdict verdict;
+  std::optional<Severity> severity;  // None: there is no finding.
+
+  bool operator==(const Rung&) const = default;
+};
+
+// `confirmed` is empty if the null was not run.
+Rung climb_ladder(const Gap& gap, std::optional<bool> confirmed,
+                  const DamageThresholds& thresholds);
+
+// Whether a late window shows a leak that the pooled folds do not.
+bool shows_only_there(const Measurement& late, const Measurement& pooled);
+
+// Whether a finding of another rule fails the audit by itself.
+bool fails_the_audit(const Finding& finding);
+
+}  // namespace assay

@@ -1,0 +1,120 @@
+#include "assay/render/audit_text.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/ranges.h>
+
+#include "assay/base/text.h"
+
+namespace assay {
+namespace {
+
+constexpr size_t kMostCausesShown = 5;
+
+void write_score(TerminalText& out, std::string_view label, double score,
+                 std::string_view remark = {}) {
+  const std::string lead = fmt::format("  {:<32}{:>7.4f}", label, score);
+  out.paragraph(remark.empty() ? lead : lead + "  ", remark);
+}
+
+std::string describe_interval(const Gap& gap) {
+  return fmt::format("95%: {:.4f} to {:.4f}", gap.low, gap.high);
+}
+
+void write_scores(const Audit& audit, FoldScheme scheme, bool has_entities, TerminalText& out) {
+  constexpr std::array kFolds = {"forward in time", "forward, entities apart", "entities apart",
+                                 "rows shuffled"};
+  const Measurement& pooled = audit.measurements.front();
+  const Gap& gap = pooled.gap;
+  const bool any_forbidden = !pooled.attribution.shares.empty();
+  if (audit.shuffled_score && scheme != FoldScheme::kStratified) {
+    write_score(out, "AUC, rows shuffled", *audit.shuffled_score);
+  }
+  if (audit.naive_score && has_entities && scheme != FoldScheme::kGrouped) {
+    write_score(out, "AUC, entities apart", *audit.naive_score);
+  }
+  write_score(out, fmt::format("AUC, {}", kFolds.at(static_cast<size_t>(scheme))),
+              gap.with_forbidden, pooled.span.empty() ? "" : "tested on " + pooled.span);
+  if (!any_forbidden) return;
+  write_score(out, "  without the forbidden columns", gap.deployable, "the deployable score");
+  write_score(out, "Leakage", gap.leakage, describe_interval(gap));
+  if (gap.headroom_share && gap.low > 0) {
+    out.paragraph(std::string(43, ' '),
+                  fmt::format("{:.0f}% of the headroom, {} damage", 100 * *gap.headroom_share,
+                              name_of(pooled.damage)));
+  }
+  for (const Measurement& late : std::span(audit.measurements).subspan(1)) {
+    const bool inside = late.window == Window::kInsideLatest;
+    if (inside && !late.judged) continue;
+    write_score(out, inside ? "  inside the latest block" : "  in the latest fold",
+                late.gap.leakage, describe_interval(late.gap));
+  }
+}
+
+void write_causes(const Attribution& attribution, TerminalText& out) {
+  const std::span<const ColumnShare> shares = attribution.shares;
+  if (shares.size() < 2) return;
+  const size_t shown = std::min(shares.size(), kMostCausesShown);
+  std::vector<std::string> parts;
+  for (const ColumnShare& share : shares.first(shown)) {
+    parts.push_back(fmt::format("{} {:.4f}", quote(share.column), share.leakage));
+  }
+  double rest = 0;
+  for (const ColumnShare& share : shares.subspan(shown)) rest += share.leakage;
+  if (shown < shares.size()) {
+    parts.push_back(fmt::format("{} {:.4f}", count_of(shares.size() - shown, "other"), rest));
+  }
+  out.paragraph("  Shares: ", fmt::format("{}{}", fmt::join(parts, ", "),
+                                          attribution.sampled_orders > 0 ? " (sampled)" : ""));
+}
+
+void write_null(const NullTest& test, TerminalText& out) {
+  for (const NullChannel& channel : test.channels) {
+    std::string name = channel.name;
+    std::ranges::replace(name, '_', ' ');
+    const std::string draws = count_of(channel.draws.size(), "draw");
+    out.paragraph(
+        fmt::format("  Null, {:<15}", name + ":"),
+        channel.stopped_early
+            ? fmt::format("not confirmed, p = {:.4f}, settled in {}", channel.p_value, draws)
+            : fmt::format("{}confirmed, p = {:.4f}, NSL {:.2f}, {}",
+                          channel.confirmed ? "" : "not ", channel.p_value, channel.nsl, draws));
+  }
+}
+
+void write_planned_folds(std::span<const FoldResult> folds, TerminalText& out) {
+  for (size_t i = 0; i < folds.size(); ++i) {
+    const FoldResult& fold = folds[i];
+    const std::string periods =
+        fold.first_period.empty() ? ""
+                                  : fmt::format(", {} to {}", fold.first_period, fold.last_period);
+    out.paragraph(
+        fmt::format("  Fold {}: ", i + 1),
+        fmt::format("trains on {}, tests {}{}{}", count_of(fold.train_rows, "row"),
+                    with_commas(fold.test_rows), periods, fold.pooled ? "" : " (latest)"));
+  }
+}
+
+}  // namespace
+
+void write_audit(const Audit& audit, bool has_entities, TerminalText& out) {
+  if (!audit.scheme) return;
+  out.blank_line();
+  if (audit.measurements.empty()) {
+    write_planned_folds(audit.folds, out);
+    return;
+  }
+  write_scores(audit, *audit.scheme, has_entities, out);
+  const Measurement& decisive = audit.measurements[audit.decisive];
+  write_causes(decisive.attribution, out);
+  if (!decisive.nulls.empty()) write_null(decisive.nulls.front(), out);
+  if (!audit.verdicts_by_seed.empty()) {
+    const auto& verdicts = audit.verdicts_by_seed;
+    out.paragraph("  Stability: ", fmt::format("{} of {} seeds give {}",
+                                               std::ranges::count(verdicts, verdicts.front()),
+                                               verdicts.size(), name_of(verdicts.front())));
+  }
+}
+
+}  // namespace assay

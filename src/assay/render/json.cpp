@@ -1,0 +1,173 @@
+#include "assay/render/json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace assay {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr int kSchemaVersion = 1;
+
+std::string dump(const Json& document) {
+  // A name from the command line need not be UTF-8.
+  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json or_null(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
+Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+template <class Items, class Convert>
+Json array_of(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json finding_json(const Finding& finding) {
+  Json evidence = Json::object();
+  for (const auto& [name, value] : finding.evidence) {
+    evidence[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  }
+  return {{"code", finding.rule->code},
+          {"category", name_of(finding.rule->category)},
+          {"severity", name_of(finding.severity)},
+          {"basis", name_of(finding.basis)},
+          {"columns", finding.columns},
+          {"message", finding.message},
+          {"evidence", evidence},
+          {"remediation", remedy_of(finding)}};
+}
+
+Json data_json(const DataSummary& data) {
+  return {{"rows", data.rows},
+          {"rows_without_target", data.rows_without_target},
+          {"features", data.features},
+          {"target", data.target},
+          {"positive", or_null(data.positive)},
+          {"positives", data.positives},
+          {"entity", or_null(data.entity)},
+          {"entities", data.entities},
+          {"time", or_null(data.time)},
+          {"periods", data.periods},
+          {"forbidden", data.forbidden},
+          {"notes", data.notes}};
+}
+
+Json scores_json(const ScorePair* scores) {
+  return {{"with_forbidden_score", scores ? Json(scores->with_forbidden) : Json()},
+          {"deployable_score", scores ? Json(scores->deployable) : Json()},
+          {"fixable_leakage", scores ? Json(scores->leakage) : Json()}};
+}
+
+Json gap_json(const Gap* gap) {
+  Json json = scores_json(gap);
+  json["interval"] = gap ? Json{gap->low, gap->high} : Json();
+  json["headroom_share"] = gap ? or_null(gap->headroom_share) : Json();
+  return json;
+}
+
+Json null_json(const Measurement* measurement) {
+  if (!measurement || measurement->nulls.empty()) {
+    return {{"confirmed", nullptr}, {"channels", Json::array()}};
+  }
+  const NullTest& test = measurement->nulls.front();
+  return {{"confirmed", test.confirmed},
+          {"channels", array_of(test.channels, [](const NullChannel& channel) -> Json {
+             return {{"name", channel.name},           {"draws", channel.draws.size()},
+                     {"p_value", channel.p_value},     {"nsl", channel.nsl},
+                     {"confirmed", channel.confirmed}, {"stopped_early", channel.stopped_early},
+                     {"leakages", channel.draws}};
+           })}};
+}
+
+Json shares_json(const Attribution& attribution) {
+  return array_of(attribution.shares, [](const ColumnShare& share) -> Json {
+    return {{"column", share.column}, {"leakage", share.leakage}};
+  });
+}
+
+Json window_json(const Measurement& measurement) {
+  Json json = {{"name", name_of(measurement.window)},
+               {"periods", or_null(measurement.span)},
+               {"rows", measurement.gap.rows}};
+  json.update(gap_json(&measurement.gap));
+  json["damage"] = name_of(measurement.damage);
+  json["judged"] = measurement.judged;
+  json["attribution"] = shares_json(measurement.attribution);
+  json["sampled_orders"] = measurement.attribution.sampled_orders;
+  return json;
+}
+
+Json fold_json(const FoldResult& fold) {
+  Json json = {{"first_period", or_null(fold.first_period)},
+               {"last_period", or_null(fold.last_period)},
+               {"train_rows", fold.train_rows},
+               {"test_rows", fold.test_rows},
+               {"test_positives", fold.test_positives},
+               {"pooled", fold.pooled}};
+  json.update(scores_json(fold.scores ? &*fold.scores : nullptr));
+  return json;
+}
+
+Json audit_json(const Audit& audit) {
+  const bool measured = !audit.measurements.empty();
+  const Measurement* decisive = measured ? &audit.measurements[audit.decisive] : nullptr;
+  Json summary = {{"verdict", name_of(audit.verdict)},
+                  {"evidence_level", evidence_level(audit.tier)},
+                  {"headline", audit.headline},
+                  {"metric", "roc_auc"},
+                  {"fold_scheme", audit.scheme ? Json(name_of(*audit.scheme)) : Json()},
+                  {"shuffled_score", or_null(audit.shuffled_score)},
+                  {"naive_score", or_null(audit.naive_score)}};
+  summary.update(gap_json(measured ? &audit.measurements.front().gap : nullptr));
+  const bool has_cause = decisive && decisive->gap.leakage > 0;
+  summary["top_feature"] = has_cause ? Json(decisive->attribution.shares.front().column) : Json();
+  summary["decisive_window"] = decisive ? Json(name_of(decisive->window)) : Json();
+
+  Json json = {{"summary", summary},
+               {"null", null_json(decisive)},
+               {"attribution",
+                shares_json(measured ? audit.measurements.front().attribution : Attribution())},
+               {"windows", array_of(audit.measurements, window_json)},
+               {"folds", array_of(audit.folds, fold_json)}};
+  if (!audit.verdicts_by_seed.empty()) {
+    json["stability"] = {
+        {"verdicts", array_of(audit.verdicts_by_seed, [](Verdict v) { return name_of(v); })}};
+  }
+  return json;
+}
+
+}  // namespace
+
+std::string render_json(const Report& report) {
+  Json json = {{"schema_version", kSchemaVersion},
+               {"kind", report.kind},
+               {"outcome", name_of(report.outcome())},
+               {"risk_score", report.risk_score()}};
+  if (report.audit) json.update(audit_json(*report.audit));
+  if (report.gate) {
+    json["gate"] = {{"limit", report.gate->limit},
+                    {"inflation", report.gate->inflation},
+                    {"triggered", report.gate->triggered()}};
+  }
+  json["findings"] = array_of(report.findings, finding_json);
+  json["not_checked"] = array_of(report.not_checked, [](const NotChecked& entry) -> Json {
+    return {{"what", entry.what}, {"reason", entry.reason}};
+  });
+  json["data"] = data_json(report.data);
+  json["provenance"] = {{"data_sha256", report.provenance.data_sha256},
+                        {"config_sha256", report.provenance.config_sha256},
+                        {"seed", report.provenance.seed},
+                        {"version", report.provenance.version}};
+  return dump(json);
+}
+
+std::string render_json(const Error& error) {
+  return dump(
+      {{"schema_version", kSchemaVersion},
+       {"kind", "error"},
+       {"error", {{"code", error.code()}, {"message", error.what()}, {"hint", error.hint()}}}});
+}
+
+}  // namespace assay

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "assay/base/error.h"
+#include "assay/finding/report.h"
+
+namespace assay {
+
+// One document, as docs/report.schema.json describes it.
+std::string render_json(const Report& report);
+std::string render_json(const Error& error);
+
+}  // namespace assay

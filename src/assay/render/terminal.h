@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace assay {
+
+// Text for a terminal, wrapped to 80 columns. Control characters in it are shown as escapes, so a
+// column's name cannot move the cursor or forge a line.
+class TerminalText {
+ public:
+  void blank_line() { text_ += '\n'; }
+
+  // Lines after the first are indented as far as `lead` is long. `lead` is our own ASCII.
+  void paragraph(std::string_view lead, std::string_view text);
+
+  // Not wrapped, so that a search of a log finds it.
+  void line(std::string_view lead, std::string_view text);
+
+  const std::string& text() const { return text_; }
+
+ private:
+  std::string text_;
+};
+
+}  // namespace assay

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "assay/base/error.h"
+#include "assay/finding/report.h"
+
+namespace assay {
+
+// For a terminal: the answer first, and about one screen in all.
+std::string render_text(const Report& report);
+std::string render_text(const Error& error);
+
+}  // namespace assay

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "cli/options.h"
+
+namespace assay::cli {
+
+// Each adds a command which, if chosen, sets `action`.
+void add_audit_command(CLI::App& app, Console& console, Action& action);
+
+}  // namespace assay::cli
