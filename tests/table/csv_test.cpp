@@ -24,6 +24,7 @@ TEST(Csv, WhatIsInferredIsNoted) {
       {"Sales\n" + body, "header is on line 2"},
       {"Sales,,\n,,\n" + body, "1 title row"},
       {"Sales, first quarter\nBy:,Kim\n\n" + body, "2 title rows"},
+      {"# made, with, many, commas\n" + body, "1 title row"},
       {"Where,,\n" + body, "'Where'"},
       {"id,city,x\n1,Oslo,0.5\n \n,,\n2,Rome,1.5\n\n", "2 blank rows were skipped, from line 3"},
       {",id,city,x\n0,1,Oslo,0.5\n1,2,Rome,1.5\n", "index"},
@@ -73,6 +74,7 @@ TEST(Csv, FaultsNameTheirLine) {
   EXPECT_THAT(refusal("a,b,c\n1,2,3\n4,5\n6,7,8\n"), is_error("RAGGED_ROW", "line 3"));
   EXPECT_THAT(refusal("a,b\n1,2\n3,4,\n5,6\n"), is_error("RAGGED_ROW", "line 3"));
   EXPECT_THAT(refusal("a,b\n1,5,2,5\n3,5,4,5\n"), is_error("RAGGED_ROW", "line 2"));
+  EXPECT_THAT(refusal("a;b\n1,5;2\n3,5\n4,5\n6,5\n"), is_error("RAGGED_ROW", "line 3"));
   EXPECT_THAT(refusal("a,b,c\n1,2,3\n4,5"), is_error("DAMAGED_FILE", "line 3"));
   EXPECT_THAT(refusal("a,b\n1,2\n\xEF\xBB\xBF"
                       "a,b\n3,4\n"),

@@ -123,6 +123,14 @@ TEST(Typed, ANamedRangeIndexStays) {
   EXPECT_THAT(with_index("null", 14), ElementsAre("a integer: 5|6"));
 }
 
+TEST(Typed, PandasPeriodsAreNoted) {
+  const auto table = arrow_table_of({{"month", arrow::int64(), "[648]"}});
+  const auto field = table->field(0)->WithMetadata(
+      arrow::key_value_metadata({"ARROW:extension:name"}, {"pandas.period"}));
+  EXPECT_THAT(load(as_parquet(arrow::Table::Make(arrow::schema({field}), table->columns()))).notes,
+              ElementsAre(HasSubstr("periods since 1970")));
+}
+
 std::string parquet_part(const TypedCells& column) { return as_parquet(arrow_table_of({column})); }
 
 TEST(ParquetFolder, JoinsItsFilesInOrderWithTheirPartitions) {

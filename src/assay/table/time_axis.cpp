@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -78,8 +78,8 @@ Column rank_axis(const Column& column) {
   const std::span<const std::string> levels = column.levels();
   std::vector<size_t> order(levels.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, is_smaller_whole,
-                           [&](size_t code) { return std::string_view(levels[code]); });
+  std::ranges::sort(order, is_smaller_whole,
+                    [&](size_t code) { return std::string_view(levels[code]); });
   std::vector<std::string> labels;
   std::vector<double> ranks(levels.size());
   for (const size_t code : order) {

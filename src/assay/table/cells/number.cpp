@@ -92,7 +92,7 @@ bool parse_plain(std::string_view cell, char decimal, Number& number) {
   if (static_cast<size_t>(cell[0] == '0') * plain.whole_digits > 1) return false;
   if (plain.decimals > 0) {
     number.traits =
-        Number::kFraction | mark_trait({cell.data(), plain.whole_digits}, plain.decimals);
+        Number::kFraction | mark_trait(cell.substr(0, plain.whole_digits), plain.decimals);
   }
   // Without a branch, since signs come in no order.
   number.value = std::bit_cast<double>(std::bit_cast<uint64_t>(plain.value) |

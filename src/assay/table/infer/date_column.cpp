@@ -72,7 +72,7 @@ bool compare_attempts(const std::string& name, std::span<const std::string_view>
   for (size_t i = 0; i < a.size(); ++i) {
     if (!std::isnan(a[i])) sequence.push_back(i);
   }
-  std::ranges::stable_sort(sequence, {}, [&](size_t i) { return a[i]; });
+  std::ranges::sort(sequence, {}, [&](size_t i) { return std::pair(a[i], i); });
   const auto swapped = std::ranges::adjacent_find(
       sequence, [&](size_t i, size_t j) { return (a[i] <=> a[j]) != (b[i] <=> b[j]); });
   if (swapped != sequence.end()) {

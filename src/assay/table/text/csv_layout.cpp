@@ -48,7 +48,7 @@ bool could_be_title(const SampleRow& row, size_t width, size_t used_width, bool 
   const bool is_narrow = row.cells.size() < used_width;
   if (is_narrow && (is_set_apart || first.starts_with('#'))) return true;
   if (first.ends_with(':') && count_filled(row) <= 2) return true;
-  if (row.cells.size() > width) return is_set_apart && first.starts_with('#');
+  if (row.cells.size() > width) return first.starts_with('#');
   // pandas leaves the cell above its index empty.
   if (first.empty() && !is_narrow && count_filled(row) + 1 == used_width) return false;
   return count_filled(row) <= used_width / 2 || (is_set_apart && count_filled(row) < used_width);
@@ -57,8 +57,8 @@ bool could_be_title(const SampleRow& row, size_t width, size_t used_width, bool 
 size_t find_header(std::span<const SampleRow> rows, size_t width) {
   size_t used_width = 0;
   size_t last_gap = 0;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    if (rows[i].cells.size() == width) used_width = std::max(used_width, filled_width(rows[i]));
+  for (const SampleRow& row : rows) {
+    if (row.cells.size() == width) used_width = std::max(used_width, filled_width(row));
   }
   // A blank row sets apart what is above it only if names follow.
   for (size_t i = 1; i < rows.size() && last_gap == 0; ++i) {
@@ -112,6 +112,11 @@ Candidate try_separator(const Block& head, char separator) {
 // Commas abound inside cells, so another separator wins a tie unless it gives far fewer columns.
 bool is_better(const Candidate& other, const Candidate& best) {
   if (other.fitting_rows == 0 || best.fitting_rows == 0) return other.fitting_rows > 0;
+  // What one takes for a title is the other's header, with a row to match.
+  const std::span<const SampleRow> table = other.table();
+  if (table[0].line < best.table()[0].line && table.size() > 1 &&
+      table[1].cells.size() == other.width)
+    return true;
   if (other.fitting_rows != best.fitting_rows) return other.fitting_rows > best.fitting_rows;
   if (other.header != best.header) return other.header < best.header;
   return other.width * (best.sample.separator == ',' ? 2 : 1) > best.width;

@@ -39,8 +39,8 @@ class CsvSplitter final : public RowSplitter {
       const auto row = std::span(block.cells).subspan(block.rows * block.columns);
       const auto is_empty = [&](Cell cell) { return cell.in(block.text).empty(); };
       // In a file of one column, "" is how a missing value is written.
-      if (std::ranges::all_of(row, is_empty) &&
-          !(block.columns == 1 && row.size() == 1 && scanner.had_quotes())) {
+      const bool is_lone_cell = block.columns == 1 && row.size() == 1 && scanner.had_quotes();
+      if (!is_lone_cell && std::ranges::all_of(row, is_empty)) {
         if (blank_rows_ == 0) first_blank_line_ = line_;
         ++blank_rows_;
         if (row.size() > 1) blank_rows_to_tell_ = blank_rows_;

@@ -43,8 +43,8 @@ inline size_t CsvScanner::find_next(Lookahead& lookahead, size_t from) const {
 }
 
 inline size_t CsvScanner::line_end_from(size_t from) {
-  return std::min(std::min(find_next(line_feed_, from), find_next(carriage_return_, from)),
-                  text_.size());
+  const size_t end = std::min(find_next(line_feed_, from), find_next(carriage_return_, from));
+  return std::min(end, text_.size());
 }
 
 // A CR at the end of a block may be half of a CRLF.

@@ -20,13 +20,13 @@ class JsonSplitter final : public RowSplitter {
     record_ends_.clear();
     size_t taken = 0;
     try {
-      while (scanner.has_more()) {
-        take_item(scanner);
+      while (true) {
+        const bool has_more = scanner.has_more();
         taken = scanner.position();
         line_ = scanner.line();
+        if (!has_more) break;
+        take_item(scanner);
       }
-      taken = scanner.position();
-      line_ = scanner.line();
     } catch (const JsonScanner::OutOfText&) {
       if (block.is_last) refuse_cut_off(scanner.line());
     }

@@ -153,9 +153,9 @@ ReadColumns read_text(const Source& source, const ReadOptions& options) {
   Sha256 hash;
   TextPass pass(source, options, &hash);
   std::vector<RawColumn> raw = pass.read_all();
-  std::vector<bool> is_kept;
+  std::vector<bool> is_kept(raw.size());
   for (size_t i = 0; i < raw.size(); ++i) {
-    is_kept.push_back(raw[i].form != RawColumn::Form::kBlank || !pass.splitter().is_placeholder(i));
+    is_kept[i] = raw[i].form != RawColumn::Form::kBlank || !pass.splitter().is_placeholder(i);
   }
   ReadColumns read{{}, hash.finish(), pass.splitter().notes()};
   const auto respell = [&](std::span<RawColumn> columns, std::span<const size_t> indices) {

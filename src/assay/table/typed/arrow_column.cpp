@@ -32,9 +32,10 @@ double in_seconds(const arrow::Array& array, int64_t index) {
   for (int unit = static_cast<const Type&>(*array.type()).unit(); unit > 0; --unit) {
     per_second *= 1000;
   }
-  const int64_t ticks = stored<typename Type::c_type>(array, index);
-  if (array.type_id() != arrow::Type::TIMESTAMP)
+  const auto ticks = stored<typename Type::c_type>(array, index);
+  if (array.type_id() != arrow::Type::TIMESTAMP) {
     return static_cast<double>(ticks) / static_cast<double>(per_second);
+  }
   // Whole seconds and the fraction apart, which gives the same double as the time written as text.
   const int64_t rest = ticks % per_second;
   const int64_t whole = ticks / per_second - (rest < 0 ? 1 : 0);

@@ -19,6 +19,11 @@ namespace {
               "Write all files of a table with the same columns.");
 }
 
+std::string metadata_value(const std::shared_ptr<const arrow::KeyValueMetadata>& metadata,
+                           std::string_view key) {
+  return metadata ? metadata->Get(key).ValueOr("") : "";
+}
+
 }  // namespace
 
 ArrowColumn& ArrowTable::column_named(const std::string& name) {
@@ -68,6 +73,10 @@ void ArrowTable::begin_file(const arrow::Schema& schema, size_t rows) {
     const std::string name(trim_cell(field->name()));
     leaves_.emplace_back();
     add_leaves(name.empty() ? unnamed_column(leaves_.size() - 1) : name, *field->type(), {}, rows);
+    if (files_ == 0 &&
+        metadata_value(field->metadata(), "ARROW:extension:name") == "pandas.period") {
+      notes_.add("pandas periods were read as the count of periods since 1970 in {}.", name);
+    }
     for (const Leaf& leaf : leaves_.back()) names.push_back(leaf.column->name());
   }
   check_distinct_names(names, "");
@@ -93,7 +102,7 @@ bool ArrowTable::has_cells_for_file(const std::string& name) const {
 void ArrowTable::end_file(const arrow::Schema& schema, size_t rows,
                           std::span<const std::pair<std::string, std::string>> partition) {
   check_table_size(rows_ + rows, columns_.size());
-  const std::string pandas = schema.metadata() ? schema.metadata()->Get("pandas").ValueOr("") : "";
+  const std::string pandas = metadata_value(schema.metadata(), "pandas");
   if (const auto index = named_range_index(pandas, rows);
       index && !has_cells_for_file(index->name)) {
     ArrowColumn& column = column_named(index->name);

@@ -9,8 +9,8 @@ std::optional<RangeIndex> named_range_index(const std::string& metadata, size_t 
   try {
     const nlohmann::json root = nlohmann::json::parse(metadata);
     const nlohmann::json& range = root.at("index_columns").at(0);
-    const RangeIndex index{range.at("name").get<std::string>(), range.at("start").get<int64_t>(),
-                           range.at("step").get<int64_t>()};
+    RangeIndex index{range.at("name").get<std::string>(), range.at("start").get<int64_t>(),
+                     range.at("step").get<int64_t>()};
     // The metadata outlives filtering, after which it describes other rows.
     const auto stop = range.at("stop").get<int64_t>();
     const auto is_before_stop = [&](size_t row) {

@@ -78,11 +78,11 @@ void add_parquet_field(parquet::arrow::FileReader& reader, size_t field, int64_t
   }
 }
 
-// Returns the hash of `stored`, of which `source` is the plain form.
-std::string add_parquet(const Source& source, const Source& stored, const Partition& partition,
+// Returns the hash of `stored`, which is `plain` before any decompression.
+std::string add_parquet(const Source& plain, const Source& stored, const Partition& partition,
                         ArrowTable& table) {
   try {
-    const auto reader = open_parquet(source);
+    const auto reader = open_parquet(plain);
     std::shared_ptr<arrow::Schema> schema;
     require(reader->GetSchema(&schema));
     const auto metadata = reader->parquet_reader()->metadata();
