@@ -62,7 +62,7 @@ TEST(DistinctValues, AgreeWithAnOrderedMap) {
       std::vector<double> values{0.0, -0.0, NAN, 4096};
       while (values.size() < 2000) values.push_back(1 + step * random.below(spread));
       expect_distinct_as_a_map_has_them(values);
-      values.insert(values.end(), {INFINITY, -INFINITY});
+      values.insert(values.end(), {HUGE_VAL, -HUGE_VAL});
       expect_distinct_as_a_map_has_them(values);
     }
   }

@@ -58,7 +58,7 @@ std::string as_ipc(const std::shared_ptr<arrow::Table>& table, bool is_stream) {
 
 std::string compressed(const std::string& bytes, arrow::Compression::type type) {
   const auto codec = arrow::util::Codec::Create(type).ValueOrDie();
-  return written_by([&](const auto& sink) {
+  return written_by([&](const std::shared_ptr<arrow::io::OutputStream>& sink) {
     const auto stream = arrow::io::CompressedOutputStream::Make(codec.get(), sink).ValueOrDie();
     EXPECT_TRUE(stream->Write(bytes).ok());
     return stream->Close();

@@ -1,19 +1,38 @@
 #include "assay/table/dictionary.h"
 
 #include <algorithm>
-#include <bit>
-#include <functional>
 #include <utility>
 
+#include "assay/base/random.h"
 #include "assay/base/sort.h"
+#include "assay/table/cells/word.h"
 
 namespace assay {
 namespace {
+
+// Most cells are a word or two, for which a call to std::hash costs more than the hashing.
+uint32_t hash_of(std::string_view text) {
+  uint64_t hash = text.size();
+  for (; text.size() > 8; text.remove_prefix(8))
+    hash = mix_bits(hash ^ load_word(text.substr(0, 8)));
+  return static_cast<uint32_t>(text.empty() ? hash : mix_bits(hash ^ load_word(text)));
+}
 
 // A key holds four bytes of a spelling above its code.
 constexpr size_t kKeyBytes = 4;
 
 int32_t code_in(uint64_t key) { return static_cast<int32_t>(key & 0xFFFFFFFF); }
+
+// Sorted codes lead all over memory, so later spellings are fetched while this one is used.
+std::string_view spelling_at(std::span<const uint64_t> keys, size_t i,
+                             std::span<const std::string_view> spellings) {
+  constexpr size_t kAhead = 8;
+  if (i + 2 * kAhead < keys.size()) {
+    __builtin_prefetch(&spellings[code_in(keys[i + 2 * kAhead])]);
+    __builtin_prefetch(spellings[code_in(keys[i + kAhead])].data());
+  }
+  return spellings[code_in(keys[i])];
+}
 
 uint64_t bytes_at(std::string_view text, size_t offset) {
   uint64_t bytes = 0;
@@ -36,8 +55,9 @@ void sort_by_spelling(std::span<uint64_t> all, std::span<const std::string_view>
       std::ranges::sort(keys, {}, [&](uint64_t key) { return spellings[code_in(key)]; });
       continue;
     }
-    for (uint64_t& key : keys) {
-      key = bytes_at(spellings[code_in(key)], offset) << 32 | static_cast<uint32_t>(key);
+    for (size_t i = 0; i < keys.size(); ++i) {
+      keys[i] =
+          bytes_at(spelling_at(keys, i, spellings), offset) << 32 | static_cast<uint32_t>(keys[i]);
     }
     sort_values(keys);
     for (size_t start = 0, end = 0; start < keys.size(); start = end) {
@@ -51,7 +71,7 @@ void sort_by_spelling(std::span<uint64_t> all, std::span<const std::string_view>
 
 int32_t Dictionary::code_of(std::string_view text) {
   if (2 * size() >= slots_.size()) grow();
-  const auto hash = static_cast<uint32_t>(std::hash<std::string_view>{}(text));
+  const auto hash = hash_of(text);
   const size_t mask = slots_.size() - 1;
   size_t at = hash & mask;
   for (; slots_[at].code != Column::kMissingCode; at = (at + 1) & mask) {
@@ -98,10 +118,10 @@ Column text_column(std::string name, std::vector<int32_t> codes,
   std::vector<int32_t> new_codes(spellings.size(), Column::kMissingCode);
   std::vector<std::string> levels;
   levels.reserve(order.size());
-  for (const uint64_t key : order) {
-    const std::string_view spelling = spellings[code_in(key)];
+  for (size_t i = 0; i < order.size(); ++i) {
+    const std::string_view spelling = spelling_at(order, i, spellings);
     if (levels.empty() || levels.back() != spelling) levels.emplace_back(spelling);
-    new_codes[code_in(key)] = static_cast<int32_t>(levels.size() - 1);
+    new_codes[code_in(order[i])] = static_cast<int32_t>(levels.size() - 1);
   }
   renumber(codes, new_codes);
   return {std::move(name), std::move(codes), std::move(levels)};

@@ -40,6 +40,9 @@ class TextPass {
         indices.push_back(columns.size());
         columns.push_back({.name = splitter_->names()[columns.size()], .rows = rows_});
       }
+      // Text and dates take longest, so they start first.
+      std::ranges::partition(
+          indices, [&](size_t i) { return columns[i].form != RawColumn::Form::kNumbers; });
       return std::pair(std::span(columns), std::span<const size_t>(indices));
     });
     return columns;
@@ -123,7 +126,7 @@ class TextPass {
   }
 
   static size_t group_count(std::span<const size_t> indices) {
-    return std::min(indices.size(), 4 * thread_count());
+    return std::min(indices.size(), 16 * thread_count());
   }
 
   // Neighbouring columns go to one thread, since their cells share cache lines.
