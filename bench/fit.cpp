@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdlib>
 #include <exception>
 #include <numeric>
 #include <string>
@@ -58,6 +59,8 @@ void time_fits(const assay::Table& table, size_t train_rows, size_t repeats) {
 
 int main(int argc, char** argv) try {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no thread has started.
+  if (const char* target = std::getenv("ASSAY_SIMD")) assay::force_simd_target(target);
   const assay::Table table = assay::read_table(arguments.at(0)).table;
   assay::with_threads(std::stoul(arguments.at(2)), [&] {
     time_fits(table, std::stoul(arguments.at(1)), std::stoul(arguments.at(3)));

@@ -1,14 +1,25 @@
 #include "assay/base/simd.h"
 
 #include <algorithm>
+#include <memory>
 
 #include <fmt/core.h>
 #include <hwy/targets.h>
+#include <sys/mman.h>
 
 #include "assay/base/error.h"
 #include "assay/base/text.h"
 
 namespace assay {
+
+void ask_for_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr size_t kHugePage = size_t{2} << 20;
+  if (std::align(kHugePage, kHugePage, memory, bytes)) {
+    madvise(memory, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+}
 
 std::vector<std::string> simd_targets() {
   std::vector<std::string> names;

@@ -14,6 +14,9 @@ std::vector<std::string> simd_targets();
 // Makes every kernel use the named one. Call it before any work starts. Throws Error.
 void force_simd_target(std::string_view name);
 
+// Reading rows here and there in a large array is otherwise held up by address translation.
+void ask_for_huge_pages(void* memory, size_t bytes);
+
 template <class T>
 struct CacheLineAllocator {
   using value_type = T;
@@ -23,7 +26,11 @@ struct CacheLineAllocator {
   template <class Other>
   explicit CacheLineAllocator(const CacheLineAllocator<Other>& /*other*/) {}
 
-  T* allocate(size_t count) { return static_cast<T*>(operator new(count * sizeof(T), kAlignment)); }
+  T* allocate(size_t count) {
+    void* memory = operator new(count * sizeof(T), kAlignment);
+    ask_for_huge_pages(memory, count * sizeof(T));
+    return static_cast<T*>(memory);
+  }
   void deallocate(T* memory, size_t /*count*/) { operator delete(memory, kAlignment); }
   bool operator==(const CacheLineAllocator&) const = default;
 };

@@ -14,6 +14,7 @@
 namespace assay {
 namespace {
 
+constexpr size_t kBinningChunk = 16;
 constexpr size_t kQuantileSample = 200'000;
 constexpr size_t kFewestRowsOfACategory = 10;
 
@@ -28,12 +29,14 @@ std::vector<double> sorted_sample(std::span<const double> values, std::span<cons
     chance = {each / (static_cast<double>(labels.size()) - positives + 1), each / (positives + 1)};
   }
   Random random(0, "quantile sample");
-  std::vector<double> sample;
-  sample.reserve(std::min(labels.size(), kQuantileSample));
-  for (size_t i = 0; i < labels.size(); ++i) {
-    if (labels.size() > kQuantileSample && random.uniform() >= chance[labels[i]]) continue;
-    if (const double value = values[rows[i]]; !std::isnan(value)) sample.push_back(value);
+  std::vector<double> sample(std::min(labels.size(), 2 * kQuantileSample));
+  size_t count = 0;
+  for (size_t i = 0; i < labels.size() && count < sample.size(); ++i) {
+    const bool chosen = labels.size() <= kQuantileSample || random.uniform() < chance[labels[i]];
+    sample[count] = values[rows[i]];
+    count += static_cast<size_t>(chosen) & static_cast<size_t>(!std::isnan(sample[count]));
   }
+  sample.resize(count);
   sort_values(sample);
   return sample;
 }
@@ -62,14 +65,19 @@ std::vector<size_t> bin_starts(std::span<const double> sorted) {
   return starts;
 }
 
-template <class BinOf>
-void fill_bins(BinnedColumn& binned, std::span<const Row> rows, size_t train, BinOf bin_of) {
+// bin_chunk(rows, bins) is given at most kBinningChunk rows.
+template <class BinChunk>
+void fill_bins(BinnedColumn& binned, std::span<const Row> rows, size_t train, BinChunk bin_chunk) {
+  const auto fill = [&](std::span<const Row> part, uint8_t* bins) {
+    for (size_t begin = 0; begin < part.size(); begin += kBinningChunk) {
+      bin_chunk(part.subspan(begin, std::min(kBinningChunk, part.size() - begin)), bins + begin);
+    }
+  };
   const RowLayout layout{train, rows.size() - train};
   binned.bins.resize(layout.size());
-  const std::span bins(binned.bins);
-  std::ranges::transform(rows.first(train), bins.begin(), bin_of);
-  std::ranges::transform(rows.subspan(train), bins.subspan(layout.test_begin()).begin(), bin_of);
-  binned.trains_on_missing = std::ranges::count(bins.first(train), kMissingBin) > 0;
+  fill(rows.first(train), binned.bins.data());
+  fill(rows.subspan(train), binned.bins.data() + layout.test_begin());
+  binned.trains_on_missing = std::ranges::count(std::span(binned.bins).first(train), kMissingBin) > 0;
 }
 
 BinnedColumn bin_numbers(std::span<const double> values, std::span<const Row> rows,
@@ -87,13 +95,21 @@ BinnedColumn bin_numbers(std::span<const double> values, std::span<const Row> ro
 
   BinnedColumn binned{.value_bins = starts.size() + 1};
   const size_t first_step = std::bit_ceil(binned.value_bins) / 2;
-  fill_bins(binned, rows, labels.size(), [&](Row row) {
-    const double value = values[row];
-    size_t below = 0;
+  fill_bins(binned, rows, labels.size(), [&](std::span<const Row> chunk, uint8_t* bins) {
+    // The binary searches of a chunk advance in step, so that none waits for its own last load.
+    std::array<double, kBinningChunk> sought{};
+    std::array<size_t, kBinningChunk> below{};
+    std::ranges::transform(chunk, sought.begin(), [&](Row row) { return values[row]; });
     for (size_t step = first_step; step > 0; step /= 2) {
-      below += static_cast<size_t>(upper_ends[below + step - 1] < value) * step;
+      const double* ends = &upper_ends[step - 1];
+#pragma GCC unroll 16
+      for (size_t i = 0; i < kBinningChunk; ++i) {
+        below[i] += step & -static_cast<size_t>(sought[i] > ends[below[i]]);
+      }
     }
-    return static_cast<uint8_t>(std::isnan(value) ? kMissingBin : below + 1);
+    for (size_t i = 0; i < chunk.size(); ++i) {
+      bins[i] = static_cast<uint8_t>(std::isnan(sought[i]) ? kMissingBin : below[i] + 1);
+    }
   });
   return binned;
 }
@@ -132,8 +148,10 @@ BinnedColumn bin_categories(const Column& column, std::span<const Row> rows,
   if (common_bins > 0) {
     binned.categories_per_bin = static_cast<float>(common.size()) / static_cast<float>(common_bins);
   }
-  fill_bins(binned, rows, labels.size(), [&](Row row) {
-    return codes[row] == Column::kMissingCode ? kMissingBin : bin_of[codes[row]];
+  fill_bins(binned, rows, labels.size(), [&](std::span<const Row> chunk, uint8_t* bins) {
+    std::ranges::transform(chunk, bins, [&](Row row) {
+      return codes[row] == Column::kMissingCode ? kMissingBin : bin_of[codes[row]];
+    });
   });
   // Two bins can be parted in one way only, and ordered bins are the cheaper kind.
   binned.unordered = binned.bin_count() > 2;

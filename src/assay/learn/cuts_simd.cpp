@@ -1,7 +1,5 @@
 #include "assay/learn/cuts_simd.h"
 
-#include <limits>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "assay/learn/cuts_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -75,27 +73,28 @@ BestCut best_cut_kernel(std::span<const Sums> cuts, Sums total, const SideLimits
   const auto total_hessian = static_cast<float>(hessian_of(total));
   const auto slope = Set(f, static_cast<float>(gradient_of(total)) / total_hessian);
   const auto* halves = reinterpret_cast<const int32_t*>(cuts.data());
-  auto best = Zero(f);
-  auto best_index = Zero(i);
-  auto index = Iota(i, 0);
+  BestCut best;
+  auto bar = Zero(f);
   for (size_t cut = 0; cut < cuts.size(); cut += Lanes(f)) {
     auto left = Zero(i);
     auto gradient = Zero(i);
     LoadInterleaved2(i, halves + 2 * cut, left, gradient);
     const auto right = Set(i, hessian_of(total)) - left;
-    const auto allowed = And(is_large_enough(left, limits), is_large_enough(right, limits));
-    // The gain over H, in a form that subtracts no large terms.
+    // The gain over H is above / below, a form that subtracts no large terms.
     const auto excess = ConvertTo(f, gradient) - slope * ConvertTo(f, left);
-    const auto gain = excess * excess / (ConvertTo(f, left) * ConvertTo(f, right));
-    const auto better = And(RebindMask(f, allowed), gain > best);
-    best = IfThenElse(better, gain, best);
-    best_index = IfThenElse(RebindMask(i, better), index, best_index);
-    index = index + Set(i, static_cast<int32_t>(Lanes(i)));
+    const auto above = excess * excess;
+    const auto below = ConvertTo(f, left) * ConvertTo(f, right);
+    // Few cuts come near the best so far, and only those are worth a division.
+    const auto near = above > bar * below;
+    if (HWY_LIKELY(AllFalse(f, near))) continue;
+    const auto allowed = And(is_large_enough(left, limits), is_large_enough(right, limits));
+    const auto gains = IfThenElseZero(RebindMask(f, allowed), above / below);
+    if (AllFalse(f, gains > Set(f, best.gain))) continue;
+    const auto top = MaxOfLanes(f, gains);
+    best = {GetLane(top), static_cast<uint32_t>(cut + FindFirstTrue(f, gains == top))};
+    bar = top * Set(f, 0.999F);
   }
-  const auto top = MaxOfLanes(f, best);
-  const auto tied = IfThenElse(RebindMask(i, best == top), best_index,
-                               Set(i, std::numeric_limits<int32_t>::max()));
-  return {GetLane(top) * total_hessian, static_cast<uint32_t>(GetLane(MinOfLanes(i, tied)))};
+  return {best.gain * total_hessian, best.index};
 }
 
 // Quadratic, but with no branch to guess: at 256 keys or fewer it beats a sort.

@@ -12,6 +12,8 @@ namespace assay {
 namespace {
 
 constexpr size_t kLaneSlots = 256;
+constexpr size_t kPrefetchDistance = 32;
+static_assert(kPrefetchDistance < kListSlack);
 
 // The loop that a fit spends most of its time in, at one store a cycle. The lane count is a
 // constant so that it unrolls, with each lane's place in the histogram inside the instruction.
@@ -20,7 +22,7 @@ void add_rows_of_width(const uint8_t* __restrict bins, std::span<const uint32_t>
                        const Sums* __restrict row_sums, Sums* __restrict histogram) {
   const uint32_t* listed = rows.data();
   for (size_t i = 0; i < rows.size(); ++i) {
-    const size_t ahead = listed[i + kListSlack - 1];
+    const size_t ahead = listed[i + kPrefetchDistance];
     __builtin_prefetch(bins + ahead * kLanes);
     __builtin_prefetch(bins + ahead * kLanes + kLanes - 1);
     __builtin_prefetch(row_sums + ahead);

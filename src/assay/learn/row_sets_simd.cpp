@@ -79,6 +79,33 @@ size_t move_rows_kernel(const uint8_t* bins, const BinSet& goes_left, std::span<
              : move_rows(bins, InRange{goes_left.first, goes_left.last}, rows, left);
 }
 
+// Writes first_row + i for each set bit i, and some entries more, which are not counted.
+HWY_INLINE void list_word(uint64_t bits, uint32_t first_row, uint32_t* listed) {
+  const size_t count = hwy::PopCount(bits);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL
+  // Only here is compressing bytes one instruction.
+  const Bytes d;
+  const hn::CappedTag<uint32_t, 16> wide;
+  const hn::Rebind<uint8_t, decltype(wide)> narrow;
+  const auto places = Compress(Iota(d, 0), mask_from_low_bits(d, bits));
+  StoreU(PromoteTo(wide, LowerHalf(LowerHalf(places))) + Set(wide, first_row), wide, listed);
+  if (count <= Lanes(wide)) return;
+  alignas(64) std::array<uint8_t, 64> all;
+  Store(places, d, all.data());
+  for (size_t i = Lanes(wide); i < all.size(); i += Lanes(wide)) {
+    StoreU(PromoteTo(wide, Load(narrow, &all[i])) + Set(wide, first_row), wide, listed + i);
+  }
+#else
+  constexpr size_t kUnconditional = 6;
+  for (size_t done = 0; done < count; done += kUnconditional) {
+    for (size_t i = 0; i < kUnconditional; ++i) {
+      listed[done + i] = first_row + hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | uint64_t{1} << 63);
+      bits &= bits - 1;
+    }
+  }
+#endif
+}
+
 size_t list_rows_kernel(std::span<const uint64_t> rows, uint32_t first_row, uint32_t* listed) {
   // Most leaves are sparse, and a branch on each word would be guessed wrong too often.
   std::array<uint32_t, kListedWords> occupied;
@@ -87,39 +114,63 @@ size_t list_rows_kernel(std::span<const uint64_t> rows, uint32_t first_row, uint
     occupied[occupied_count] = word;
     occupied_count += rows[word] != 0 ? 1 : 0;
   }
-  const hn::CappedTag<uint32_t, 16> d;
-  const auto lanes = static_cast<uint32_t>(Lanes(d));
-  uint32_t* end = listed;
+  size_t count = 0;
   for (const uint32_t word : std::span(occupied).first(occupied_count)) {
     const uint64_t bits = rows[word];
-    auto numbers = Iota(d, 0) + Set(d, first_row + word * 64);
-    for (size_t bit = 0; bit < 64; bit += lanes) {
-      const uint64_t part = bits >> bit & ((1U << lanes) - 1);
-      StoreU(Compress(numbers, mask_from_low_bits(d, part)), d, end);
-      end += hwy::PopCount(part);
-      numbers = numbers + Set(d, lanes);
-    }
+    list_word(bits, first_row + word * 64, listed + count);
+    count += hwy::PopCount(bits);
   }
-  return static_cast<size_t>(end - listed);
+  return count;
 }
 
+HWY_INLINE void add_looked_up(std::span<const float> values, const uint8_t* indices,
+                              std::span<float> sums) {
+  const hn::CappedTag<float, 16> f;
+  const hn::Rebind<int32_t, decltype(f)> i;
+  const hn::Rebind<uint8_t, decltype(f)> bytes;
+  // A gather is no faster than plain loads, but a table of a few vectors can stay in registers.
+  constexpr size_t kTable = 32;
+  if (MaxLanes(f) < 8 || values.size() > kTable) {
+    for (size_t row = 0; row < sums.size(); ++row) sums[row] += values[indices[row]];
+    return;
+  }
+  std::array<float, kTable> table{};
+  std::ranges::copy(values, table.begin());
+  const auto lanes = static_cast<int32_t>(Lanes(f));
+  for (size_t row = 0; row < sums.size(); row += lanes) {
+    const auto index = PromoteTo(i, LoadU(bytes, indices + row));
+    const auto lane = IndicesFromVec(f, index & Set(i, lanes - 1));
+    auto value = TableLookupLanes(LoadU(f, table.data()), lane);
+    for (int32_t first = lanes; first < int32_t{kTable}; first += lanes) {
+      value = IfThenElse(RebindMask(f, index > Set(i, first - 1)),
+                         TableLookupLanes(LoadU(f, &table[first]), lane), value);
+    }
+    StoreU(LoadU(f, &sums[row]) + value, f, &sums[row]);
+  }
+}
+
+// Each bit of a row's leaf number is a bitmap too: the union of the leaves that have that bit.
 void add_leaf_values_kernel(const uint64_t* rows, size_t stride, std::span<const float> values,
                             std::span<float> margins) {
-  constexpr size_t kWords = 32;
+  constexpr size_t kWords = 64;
   const Bytes d;
   alignas(64) std::array<uint8_t, kWords * 64> leaf_of;
   for (size_t begin = 0; begin < margins.size(); begin += leaf_of.size()) {
     const std::span part = margins.subspan(begin, std::min(leaf_of.size(), margins.size() - begin));
     leaf_of.fill(0);
-    for (size_t leaf = 1; leaf < values.size(); ++leaf) {
-      const uint64_t* words = rows + leaf * stride + begin / 64;
-      const auto number = Set(d, static_cast<uint8_t>(leaf));
+    for (size_t bit = 1; bit < values.size(); bit *= 2) {
+      alignas(64) std::array<uint64_t, kWords> has_bit{};
+      for (size_t leaf = bit; leaf < values.size(); leaf = (leaf + 1) | bit) {
+        const uint64_t* words = rows + leaf * stride + begin / 64;
+        for (size_t word = 0; word < part.size() / 64; ++word) has_bit[word] |= words[word];
+      }
       for (size_t row = 0; row < part.size(); row += Lanes(d)) {
-        const auto inside = mask_from_low_bits(d, words[row / 64] >> row % 64);
-        Store(IfThenElse(inside, number, Load(d, &leaf_of[row])), d, &leaf_of[row]);
+        const auto inside = mask_from_low_bits(d, has_bit[row / 64] >> row % 64);
+        const auto added = IfThenElseZero(inside, Set(d, static_cast<uint8_t>(bit)));
+        Store(Load(d, &leaf_of[row]) | added, d, &leaf_of[row]);
       }
     }
-    for (size_t row = 0; row < part.size(); ++row) part[row] += values[leaf_of[row]];
+    add_looked_up(values, leaf_of.data(), part);
   }
 }
 

@@ -25,7 +25,7 @@ size_t move_rows_left(const uint8_t* bins, const BinSet& goes_left, std::span<ui
 
 // The most words that list_rows takes at once, and how far past its result it may write.
 constexpr size_t kListedWords = 256;
-constexpr size_t kListSlack = 32;
+constexpr size_t kListSlack = 64;
 
 // Writes the numbers of the rows in `rows`, whose first bit is `first_row`, and returns how many.
 size_t list_rows(std::span<const uint64_t> rows, uint32_t first_row, uint32_t* listed);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cstdlib>
 #include <limits>
 
 namespace assay {
@@ -14,7 +13,9 @@ constexpr float kLeastSideHessian = 1e-3F;
 // is shrunk by this much hessian, and categories with fewer rows than this are not placed.
 constexpr float kCategorySmoothing = 10;
 constexpr float kFewestCategoryRows = 10;
-const float kChanceGain = getenv("XP") ? atof(getenv("XP")) : 0.5F;
+// Sorting lets pure noise gain about 0.6 a category, so columns with many would crowd out honest
+// ones. Charging all of that back starves columns with a few weak categories.
+constexpr float kChanceGain = 0.25F;
 
 int32_t saturate(double value) {
   return static_cast<int32_t>(std::min<double>(value, std::numeric_limits<int32_t>::max()));
@@ -109,8 +110,6 @@ Split SplitSearch::split_categories(const BinnedColumn& column, const Sums* bins
   const BestCut cut =
       find_best_cut({cuts.data(), round_up(2 * half, kCutPadding)}, leaf.sums, limits_);
 
-  // Sorting lets pure noise gain about a constant for each category. Without this charge, columns
-  // with many categories crowd out honest ones.
   const float categories = static_cast<float>(count) * column.categories_per_bin;
   const float chance =
       kChanceGain * (categories - 2) * scale_.gradient * (scale_.gradient / scale_.hessian);
