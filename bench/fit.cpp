@@ -40,8 +40,7 @@ void time_fits(const assay::Table& table, size_t train_rows, size_t repeats) {
   std::vector<assay::FeatureBlock> owned;
   const double binning = seconds_of(
       [&] { owned = assay::bin_into_blocks(table.columns().subspan(1), rows, train_labels); });
-  std::vector<const assay::FeatureBlock*> blocks(owned.size());
-  std::ranges::transform(owned, blocks.begin(), [](const auto& block) { return &block; });
+  const auto blocks = assay::pointers_to(owned);
 
   std::vector<float> margins;
   std::vector<double> times(repeats);

@@ -5,11 +5,13 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <vector>
 
 #include "assay/base/random.h"
 #include "assay/base/sort.h"
 #include "assay/stats/folds.h"
+#include "assay/table/cells/number.h"
 
 namespace assay {
 namespace {
@@ -20,7 +22,8 @@ constexpr size_t kFewestRowsOfACategory = 10;
 
 // The training values that are present, sorted. A large fold is sampled class by class, so that a
 // value which only the rare class takes is not missed.
-std::vector<double> sorted_sample(std::span<const double> values, std::span<const Row> rows,
+template <class ValueOf>
+std::vector<double> sorted_sample(ValueOf value_of, std::span<const Row> rows,
                                   std::span<const uint8_t> labels) {
   std::array<double, 2> chance = {1, 1};
   if (labels.size() > kQuantileSample) {
@@ -33,7 +36,7 @@ std::vector<double> sorted_sample(std::span<const double> values, std::span<cons
   size_t count = 0;
   for (size_t i = 0; i < labels.size() && count < sample.size(); ++i) {
     const bool chosen = labels.size() <= kQuantileSample || random.uniform() < chance[labels[i]];
-    sample[count] = values[rows[i]];
+    sample[count] = value_of(rows[i]);
     count += static_cast<size_t>(chosen) & static_cast<size_t>(!std::isnan(sample[count]));
   }
   sample.resize(count);
@@ -77,12 +80,14 @@ void fill_bins(BinnedColumn& binned, std::span<const Row> rows, size_t train, Bi
   binned.bins.resize(layout.size());
   fill(rows.first(train), binned.bins.data());
   fill(rows.subspan(train), binned.bins.data() + layout.test_begin());
-  binned.trains_on_missing = std::ranges::count(std::span(binned.bins).first(train), kMissingBin) > 0;
+  binned.trains_on_missing =
+      std::ranges::count(std::span(binned.bins).first(train), kMissingBin) > 0;
 }
 
-BinnedColumn bin_numbers(std::span<const double> values, std::span<const Row> rows,
+template <class ValueOf>
+BinnedColumn bin_numbers(ValueOf value_of, std::span<const Row> rows,
                          std::span<const uint8_t> labels) {
-  const std::vector<double> sorted = sorted_sample(values, rows, labels);
+  const std::vector<double> sorted = sorted_sample(value_of, rows, labels);
   const std::vector<size_t> starts = bin_starts(sorted);
   std::array<double, kMaxValueBins + 1> upper_ends{};
   upper_ends.fill(std::numeric_limits<double>::infinity());
@@ -99,7 +104,7 @@ BinnedColumn bin_numbers(std::span<const double> values, std::span<const Row> ro
     // The binary searches of a chunk advance in step, so that none waits for its own last load.
     std::array<double, kBinningChunk> sought{};
     std::array<size_t, kBinningChunk> below{};
-    std::ranges::transform(chunk, sought.begin(), [&](Row row) { return values[row]; });
+    std::ranges::transform(chunk, sought.begin(), value_of);
     for (size_t step = first_step; step > 0; step /= 2) {
       const double* ends = &upper_ends[step - 1];
 #pragma GCC unroll 16
@@ -114,13 +119,8 @@ BinnedColumn bin_numbers(std::span<const double> values, std::span<const Row> ro
   return binned;
 }
 
-BinnedColumn bin_categories(const Column& column, std::span<const Row> rows,
-                            std::span<const uint8_t> labels) {
-  const std::span<const int32_t> codes = column.codes();
-  std::vector<ClassCounts> counts(column.levels().size());
-  for (size_t i = 0; i < labels.size(); ++i) {
-    if (codes[rows[i]] != Column::kMissingCode) counts[codes[rows[i]]].add(labels[i]);
-  }
+BinnedColumn bin_categories(std::span<const int32_t> codes, std::span<const ClassCounts> counts,
+                            std::span<const Row> rows, size_t train) {
   std::vector<size_t> common;
   bool any_rare = false;
   for (size_t level = 0; level < counts.size(); ++level) {
@@ -148,7 +148,7 @@ BinnedColumn bin_categories(const Column& column, std::span<const Row> rows,
   if (common_bins > 0) {
     binned.categories_per_bin = static_cast<float>(common.size()) / static_cast<float>(common_bins);
   }
-  fill_bins(binned, rows, labels.size(), [&](std::span<const Row> chunk, uint8_t* bins) {
+  fill_bins(binned, rows, train, [&](std::span<const Row> chunk, uint8_t* bins) {
     std::ranges::transform(chunk, bins, [&](Row row) {
       return codes[row] == Column::kMissingCode ? kMissingBin : bin_of[codes[row]];
     });
@@ -158,12 +158,58 @@ BinnedColumn bin_categories(const Column& column, std::span<const Row> rows,
   return binned;
 }
 
+bool is_often_rare(std::span<const ClassCounts> counts) {
+  size_t filled = 0;
+  size_t rare = 0;
+  for (const ClassCounts& level : counts) {
+    filled += level.rows();
+    rare += level.rows() < kFewestRowsOfACategory ? level.rows() : 0;
+  }
+  return rare >= kFewestRowsOfACategory && 20 * rare >= filled;
+}
+
+// Where each level stands in the column's order. One stray word makes text of a column of amounts,
+// so levels that are mostly numbers count as those; others stand in alphabetical order, which
+// shows a leak in a prefix or a serial number.
+std::vector<double> places_in_order(std::span<const std::string> levels) {
+  std::vector<double> places(levels.size());
+  for (const char decimal : {'.', ','}) {
+    size_t words = 0;
+    for (size_t level = 0; level < levels.size() && 2 * words < levels.size(); ++level) {
+      const std::optional<Number> number = parse_number(levels[level], decimal);
+      places[level] = number ? number->value : std::nan("");
+      words += number ? 0 : 1;
+    }
+    if (2 * words < levels.size()) return places;
+  }
+  std::iota(places.begin(), places.end(), 0);
+  return places;
+}
+
 }  // namespace
 
-BinnedColumn bin_column(const Column& column, std::span<const Row> rows,
-                        std::span<const uint8_t> train_labels) {
-  return column.is_text() ? bin_categories(column, rows, train_labels)
-                          : bin_numbers(column.values(), rows, train_labels);
+std::vector<BinnedColumn> bin_column(const Column& column, std::span<const Row> rows,
+                                     std::span<const uint8_t> train_labels) {
+  std::vector<BinnedColumn> binned;
+  if (!column.is_text()) {
+    const std::span<const double> values = column.values();
+    binned.push_back(bin_numbers([values](Row row) { return values[row]; }, rows, train_labels));
+    return binned;
+  }
+  const std::span<const int32_t> codes = column.codes();
+  std::vector<ClassCounts> counts(column.levels().size());
+  for (size_t i = 0; i < train_labels.size(); ++i) {
+    if (codes[rows[i]] != Column::kMissingCode) counts[codes[rows[i]]].add(train_labels[i]);
+  }
+  binned.push_back(bin_categories(codes, counts, rows, train_labels.size()));
+  if (is_often_rare(counts)) {
+    const std::vector<double> places = places_in_order(column.levels());
+    const auto place_of = [&](Row row) {
+      return codes[row] == Column::kMissingCode ? std::nan("") : places[codes[row]];
+    };
+    binned.push_back(bin_numbers(place_of, rows, train_labels));
+  }
+  return binned;
 }
 
 }  // namespace assay

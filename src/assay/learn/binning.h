@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "assay/base/simd.h"
 #include "assay/table/column.h"
@@ -38,8 +39,9 @@ struct BinnedColumn {
 };
 
 // Bins column[rows[i]] for every i. The bins are chosen from the training rows alone, which come
-// first and have the given labels. Text is binned as categories, all else by quantiles.
-BinnedColumn bin_column(const Column& column, std::span<const Row> rows,
-                        std::span<const uint8_t> train_labels);
+// first and have the given labels. Numbers are binned by quantiles and text as categories. Text
+// whose values are often too rare to learn from one by one is binned a second time, in order.
+std::vector<BinnedColumn> bin_column(const Column& column, std::span<const Row> rows,
+                                     std::span<const uint8_t> train_labels);
 
 }  // namespace assay

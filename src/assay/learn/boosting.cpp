@@ -11,7 +11,7 @@ namespace assay {
 namespace {
 
 // A Newton step on a leaf of rare positives can be in the hundreds, and wrecks the fit.
-constexpr double kLargestStep = 4;
+constexpr double kLargestStep = 10;
 
 // The gradients of the training rows, quantised anew for each tree.
 class LogisticLoss {

@@ -161,6 +161,12 @@ Sums FeatureBlock::write_cuts(Sums* histogram, Sums* cuts) const {
   return total;
 }
 
+std::vector<const FeatureBlock*> pointers_to(std::span<const FeatureBlock> blocks) {
+  std::vector<const FeatureBlock*> pointers(blocks.size());
+  std::iota(pointers.begin(), pointers.end(), blocks.data());
+  return pointers;
+}
+
 std::vector<FeatureBlock> make_blocks(std::vector<BinnedColumn> columns, size_t train_rows) {
   std::erase_if(columns, [](const BinnedColumn& column) { return column.bin_count() < 2; });
   std::vector<std::vector<BinnedColumn>> lanes = share_lanes(std::move(columns), train_rows);

@@ -66,6 +66,8 @@ class FeatureBlock {
   size_t cut_count_ = 0;
 };
 
+std::vector<const FeatureBlock*> pointers_to(std::span<const FeatureBlock> blocks);
+
 // Lays columns out in as few blocks as they need, leaving out those that are constant in training.
 std::vector<FeatureBlock> make_blocks(std::vector<BinnedColumn> columns, size_t train_rows);
 

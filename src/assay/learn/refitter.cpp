@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <iterator>
 #include <mutex>
 #include <utility>
 
@@ -28,9 +29,11 @@ struct VariantInFlight {
 std::vector<FeatureBlock> bin_into_blocks(std::span<const Column> columns,
                                           std::span<const Row> rows,
                                           std::span<const uint8_t> train_labels) {
-  std::vector<BinnedColumn> binned(columns.size());
+  std::vector<std::vector<BinnedColumn>> by_column(columns.size());
   parallel_for(columns.size(),
-               [&](size_t i) { binned[i] = bin_column(columns[i], rows, train_labels); });
+               [&](size_t i) { by_column[i] = bin_column(columns[i], rows, train_labels); });
+  std::vector<BinnedColumn> binned;
+  for (auto& views : by_column) std::ranges::move(views, std::back_inserter(binned));
   return make_blocks(std::move(binned), train_labels.size());
 }
 
@@ -66,10 +69,8 @@ void Refitter::fit(const BinnedFold& fold, const Variant& variant,
   }
   const std::vector<FeatureBlock> own =
       bin_into_blocks(variant.columns, donors.empty() ? fold.fold.rows : donors, fold.train_labels);
-  std::vector<const FeatureBlock*> blocks;
-  for (const auto* list : {&fold.blocks, &own}) {
-    for (const FeatureBlock& block : *list) blocks.push_back(&block);
-  }
+  std::vector<const FeatureBlock*> blocks = pointers_to(fold.blocks);
+  std::ranges::copy(pointers_to(own), std::back_inserter(blocks));
   const std::vector<float> margins =
       fit_and_predict(blocks, fold.train_labels, fold.fold.test().size(), kAuditModel, [&] {
         progress_->advance(fold.fold.train_count);
