@@ -13,7 +13,7 @@ from harness import ASSAY, CORES, run, section
 from panels import ROLES, leak, panel
 
 # It gives a leakage of about 0.03 on these panels.
-PLANTED_STRENGTH = 0.68
+PLANTED_STRENGTH = 0.6
 
 
 def audit_panels(seeds: Iterable[int], entities: int, strength: float, *flags: str) -> list[Any]:

@@ -84,6 +84,6 @@ def measure() -> str:
         "Speed of one fit",
         "100 trees of 31 leaves on binned data, then predictions for a quarter as many rows again;\n"
         "the fastest of several runs. Every column is continuous, which is Assay's slowest case.",
-        ["Table", "Threads", "Assay", "LightGBM", "XGBoost", "scikit-learn", "Against the fastest"],
+        ["Table", "Threads", "Assay", "LightGBM", "XGBoost", "scikit-learn", "Ratio to fastest"],
         rows,
     )

@@ -29,7 +29,9 @@ def measure() -> str:
         for name, path in [("CSV", csv), ("Parquet", parquet)]:
             audit = [ASSAY, "audit", path, *ROLES, "--forbid", "leak"]
             timed = run(sys.executable, "-c", LAUNCHER, *audit)
-            rows.append([name, f"{timed.report * 1024 / 1e9:.2f} GB", f"{timed.wall_seconds:.1f} s"])
+            rows.append(
+                [name, f"{timed.report * 1024 / 1e9:.2f} GB", f"{timed.wall_seconds:.1f} s"]
+            )
     return section(
         "Memory of an audit",
         f"A default audit of {len(frame):,} rows and 30 continuous features on {CORES} threads.",

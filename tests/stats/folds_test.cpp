@@ -57,7 +57,7 @@ RC_GTEST_PROP(CutPeriods, GivesSufficientBlocksWheneverThereAreAny, ()) {
   const std::vector<size_t> edges = cut_periods(periods, 5, 3, {});
   RC_ASSERT((edges.size() >= 5) == (most_blocks(periods) >= 4));
   RC_ASSERT(edges.size() <= 7U);
-  RC_ASSERT(edges.empty() || (edges.front() == 0 && edges.back() == periods.size()));
+  if (!edges.empty()) RC_ASSERT(edges.front() == 0U && edges.back() == periods.size());
   for (size_t i = 1; i < edges.size(); ++i) {
     RC_ASSERT(FoldMinimums().met_by(
         total_of(std::span(periods).subspan(edges[i - 1], edges[i] - edges[i - 1]))));

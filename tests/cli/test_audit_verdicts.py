@@ -1,0 +1,191 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from panels import ROLES, leak, panel
+
+CERTIFY = ("--tier", "certify")
+
+
+def answer(run):
+    summary = run.report["summary"]
+    return summary["verdict"], summary["evidence_level"], run.report["outcome"], run.code
+
+
+def noisy_copy(labels, flipped):
+    return labels ^ (np.random.default_rng(0).random(len(labels)) < flipped)
+
+
+def test_each_tier_on_a_leak(audit, small_panel):
+    frame = small_panel.assign(leak=noisy_copy(small_panel["y"], 0.15))
+    assert answer(audit(frame, "--tier", "scan")) == ("NOT_MEASURED", "SCREENED", "pass", 0)
+    assert answer(audit(frame)) == ("UNCONFIRMED_HIGH_DAMAGE", "AUDITED", "block", 1)
+    certified = audit(frame, *CERTIFY)
+    assert answer(certified) == ("FAILED", "CERTIFIED", "block", 1)
+    assert certified.report["summary"]["top_feature"] == "leak"
+    assert [channel["draws"] for channel in certified.report["null"]["channels"]] == [100, 100]
+    (finding,) = certified.findings("MEASURED_LEAKAGE")
+    assert (finding["severity"], finding["columns"]) == ("critical", ["leak"])
+
+
+def test_each_tier_on_noise(audit, small_panel):
+    audited = audit(small_panel)
+    assert answer(audited) == ("UNCONFIRMED_LOW_DAMAGE", "AUDITED", "pass", 0)
+    assert audited.findings("MEASURED_LEAKAGE")[0]["columns"] == []
+    assert audited.report["null"] == {"confirmed": None, "channels": []}
+    certified = audit(small_panel, *CERTIFY)
+    assert answer(certified) == ("TRUSTED", "CERTIFIED", "pass", 0)
+    assert certified.findings("MEASURED_LEAKAGE") == []
+    assert "other columns" in str(certified.report["not_checked"])
+
+
+def test_a_small_leak_is_risky_and_the_gates_decide_the_exit(audit):
+    frame = panel(entities=1000, months=12, features=5, seed=4)
+    frame["leak"] = leak(frame, 0.45, 4)
+    assert answer(audit(frame, *CERTIFY)) == ("RISKY", "CERTIFIED", "review", 0)
+    assert audit(frame, "--fail-on", "review").code == 1
+    leakage = audit(frame).report["summary"]["fixable_leakage"]
+    gate = "--fail-if-inflation-greater-than"
+    assert audit(frame, gate, leakage).code == 0
+    over = audit(frame, gate, leakage - 0.0001, "--fail-on", "never")
+    assert (over.code, over.report["gate"]["triggered"]) == (1, True)
+
+
+def test_a_leak_on_top_of_a_strong_model_is_judged_by_its_share(audit, small_panel):
+    frame = small_panel.assign(x0=leak(small_panel, 2.2, 2), leak=leak(small_panel, 4.0, 3))
+    summary = audit(frame, *CERTIFY).report["summary"]
+    assert summary["fixable_leakage"] < 0.1
+    assert summary["verdict"] == "FAILED"
+
+
+def test_no_headroom_is_never_trusted(audit, small_panel):
+    run = audit(small_panel.assign(x0=leak(small_panel, 50.0, 2)), *CERTIFY)
+    assert run.report["summary"]["headroom_share"] is None
+    assert run.report["summary"]["verdict"] in ("INCONCLUSIVE", "FAILED")
+    assert run.findings("NO_HEADROOM")
+
+
+def test_a_leak_that_is_fixed_per_entity_is_confirmed_across_rows(audit, small_panel):
+    frame = small_panel.assign(leak=small_panel.groupby("entity")["y"].transform("mean"))
+    null = audit(frame, *CERTIFY).report["null"]
+    assert [(c["draws"], c["confirmed"]) for c in null["channels"]] == [(1, False), (100, True)]
+
+
+@pytest.mark.parametrize(("first_month", "window"), [("09", "latest"), ("11", "inside_latest")])
+def test_a_leak_in_the_latest_periods_only_is_confirmed_there(audit, first_month, window):
+    frame = panel(entities=500, months=12, features=5, seed=5)
+    late = frame["month"] >= f"2020-{first_month}"
+    frame["leak"] = np.where(late, noisy_copy(frame["y"], 0.03), 0)
+    assert answer(audit(frame))[0] == "UNCONFIRMED_HIGH_DAMAGE"
+    run = audit(frame, *CERTIFY, "--fail-if-inflation-greater-than", 0.05)
+    summary = run.report["summary"]
+    assert abs(summary["fixable_leakage"]) < 0.01
+    assert (summary["verdict"], summary["decisive_window"]) == ("FAILED", window)
+    assert run.report["null"]["confirmed"]
+    assert run.report["gate"]["triggered"]
+    assert run.findings("LATEST_PERIOD_LEAKAGE")[0]["columns"] == ["leak"]
+
+
+def test_a_target_that_is_fixed_per_entity_is_scored_on_unseen_entities(audit, small_panel):
+    random = np.random.default_rng(0)
+    entity = small_panel["entity"]
+    frame = small_panel.assign(y=random.integers(0, 2, 250)[entity], x0=random.random(250)[entity])
+    run = audit(frame)
+    assert run.report["summary"]["fold_scheme"] == "forward_entities_apart"
+    assert run.report["summary"]["deployable_score"] < 0.6
+    (finding,) = run.findings("ENTITY_MEMORISED")
+    assert finding["severity"] == "high"
+    assert finding["evidence"]["forward_score"] > 0.7
+
+
+@pytest.mark.parametrize(
+    ("roles", "scheme", "channels"),
+    [
+        (["--time-column", "month"], "forward", ["all_rows"]),
+        (["--entity", "entity"], "grouped", ["within_entity", "all_rows"]),
+        ([], "stratified", ["all_rows"]),
+    ],
+)
+def test_a_missing_role_changes_the_folds_and_is_said(audit, small_panel, roles, scheme, channels):
+    report = audit(small_panel, *CERTIFY, roles=["--target", "y", *roles]).report
+    assert report["summary"]["fold_scheme"] == scheme
+    assert [channel["name"] for channel in report["null"]["channels"]] == channels
+    for flag in {"--time-column", "--entity"} - set(roles):
+        assert flag in str(report["not_checked"])
+
+
+@pytest.mark.parametrize(
+    "cut",
+    [
+        lambda frame: frame.head(300),
+        lambda frame: frame.head(1),
+        lambda frame: frame[frame["month"] < "2020-04"],
+        lambda frame: frame.assign(y=0),
+        lambda frame: frame.assign(y=(frame.index % 50 == 0).astype(int)),
+    ],
+)
+def test_too_little_data_never_passes(audit, small_panel, cut):
+    run = audit(cut(small_panel), *CERTIFY, "--fail-on", "never")
+    assert answer(run) == ("INCONCLUSIVE", "SCREENED", "review", 2)
+    assert "of the 3 forward folds needed" in run.report["summary"]["headline"]
+    assert run.report["summary"]["fixable_leakage"] is None
+
+
+def test_a_small_table_gets_fewer_folds(audit, small_panel):
+    run = audit(small_panel[small_panel["entity"] < 45])
+    assert [fold["test_rows"] for fold in run.report["folds"]] == [135] * 3
+
+
+def test_few_entities_do_not_give_a_false_certainty(audit, small_panel):
+    report = audit(small_panel.assign(entity=1)).report
+    low, high = report["summary"]["interval"]
+    assert high - low > 0.002
+    assert report["summary"]["naive_score"] is None
+    assert "Variation between entities" in str(report["not_checked"])
+
+
+def test_features_from_after_the_prediction_fail_any_tier(assay, save, small_panel):
+    frame = small_panel.assign(known=small_panel["month"])
+    config = save("contract:\n  available_features_until: known\n", "assay.yml")
+
+    def scan():
+        return assay("audit", save(frame), *ROLES, "--config", config, "--tier", "scan", "--json")
+
+    assert scan().report["summary"]["verdict"] == "NOT_MEASURED"
+    frame.loc[:2, "known"] = "2021-06-30"
+    run = scan()
+    assert answer(run) == ("FAILED", "SCREENED", "block", 1)
+    (finding,) = run.findings("FEATURES_AFTER_PREDICTION")
+    assert (finding["basis"], finding["evidence"]["rows"]) == ("proved", 3)
+
+
+def test_stability_certifies_under_each_seed(audit, small_panel):
+    report = audit(small_panel, "--stability").report
+    assert report["stability"]["verdicts"] == ["TRUSTED"] * 5
+    assert report["summary"]["evidence_level"] == "CERTIFIED"
+    assert len(audit(small_panel, "--stability", "--seeds", 2).report["stability"]["verdicts"]) == 2
+
+
+def test_diabetes130_with_a_copy_of_the_target_fails(audit, public_data):
+    frame = pd.read_csv(public_data / "diabetes130.csv.gz", dtype=str, keep_default_na=False)
+    frame["leak"] = noisy_copy(frame["readmitted"] == "<30", 0.05).astype(int)
+    roles = ["--target", "readmitted", "--positive", "<30", "--entity", "patient_nbr"]
+    run = audit(frame, *CERTIFY, roles=[*roles, "--time-column", "encounter_id"])
+    assert answer(run) == ("FAILED", "CERTIFIED", "block", 1)
+    assert run.report["null"]["confirmed"]
+    assert run.findings("MEASURED_LEAKAGE")[0]["columns"] == ["leak"]
+
+
+def test_wagepan_with_a_column_of_noise_is_trusted(audit, public_data):
+    frame = pd.read_csv(public_data / "wagepan.csv")
+    frame["leak"] = np.random.default_rng(0).normal(size=len(frame))
+    roles = ["--target", "union", "--entity", "nr", "--time-column", "year"]
+    assert audit(frame, *CERTIFY, roles=roles).report["summary"]["verdict"] == "TRUSTED"
+
+
+def test_pbcseq_only_looks_good_because_patients_recur(assay, public_data):
+    roles = ["--target", "status", "--positive", "2", "--entity", "id", "--time-column", "day"]
+    run = assay("audit", public_data / "pbcseq.csv", *roles, "--forbid", "futime", "--json")
+    (finding,) = run.findings("ENTITY_MEMORISED")
+    assert finding["severity"] == "high"
+    assert finding["evidence"]["gap"] > 0.1
