@@ -18,9 +18,7 @@ void add_audit_command(CLI::App& app, Console& console, Action& action) {
   command.add_option("--seeds", request->seeds, "How many, for --stability (5)")
       ->transform(whole_number())
       ->type_name("N");
-  command.add_option("--seed", request->seed, "Of every random choice (0)")
-      ->transform(whole_number())
-      ->type_name("N");
+  add_seed_option(command, request->seed);
   command
       .add_option("--fail-if-inflation-greater-than", request->inflation_limit,
                   "Also exit 1 if the leakage is above this")

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <system_error>
 #include <tuple>
+#include <type_traits>
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -40,6 +41,24 @@ std::string describe_seconds(double seconds) {
   return fmt::format("{:.0f} min", seconds / 60);
 }
 
+template <class Result>
+void show_result(const Result& result, const Console& console) {
+  if (console.format == Format::kText) {
+    if (!console.quiet) print(render_text(result));
+    return;
+  }
+  if (console.format == Format::kMarkdown) {
+    print(render_markdown(result));
+    return;
+  }
+  if (!console.quiet) write_all(render_text(result), stderr);
+  if constexpr (std::is_same_v<Result, Report>) {
+    print(console.format == Format::kSarif ? render_sarif(result) : render_json(result));
+  } else {
+    print(render_json(result));
+  }
+}
+
 }  // namespace
 
 void print(std::string_view text) {
@@ -51,13 +70,18 @@ void print(std::string_view text) {
 }
 
 ExitCode Console::show(const Report& report) const {
-  if (format == Format::kText) {
-    if (!quiet) print(render_text(report));
-  } else {
-    if (!quiet) write_all(render_text(report), stderr);
-    print(render_json(report));
-  }
+  show_result(report, *this);
   return exit_code(report, fail_on);
+}
+
+ExitCode Console::show(const Profile& profile) const {
+  show_result(profile, *this);
+  return ExitCode::kGateHeld;
+}
+
+ExitCode Console::show(std::span<const Rule* const> rules) const {
+  show_result(rules, *this);
+  return ExitCode::kGateHeld;
 }
 
 ExitCode Console::show(const Error& error) const {

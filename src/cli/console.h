@@ -8,7 +8,7 @@
 
 namespace assay::cli {
 
-enum class Format { kText, kJson };
+enum class Format { kText, kJson, kSarif, kMarkdown };
 
 // Where a command's words go. With a machine format, standard output gets exactly one document and
 // everything else goes to standard error.
@@ -18,6 +18,8 @@ struct Console {
   FailOn fail_on = FailOn::kBlock;
 
   ExitCode show(const Report& report) const;
+  ExitCode show(const Profile& profile) const;
+  ExitCode show(std::span<const Rule* const> rules) const;
   ExitCode show(const Error& error) const;
 
   // From here on, Ctrl-C ends the process at once, as an error.

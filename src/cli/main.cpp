@@ -34,7 +34,10 @@ ExitCode run(std::span<char*> arguments, Console& console) {
   });
   app.require_subcommand(0, 1);
   Action action;
+  add_profile_command(app, console, action);
+  add_scan_command(app, console, action);
   add_audit_command(app, console, action);
+  add_rules_command(app, console, action);
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
   } catch (const CLI::Success& request) {

@@ -17,8 +17,14 @@ namespace assay::cli {
 // What to do once the command line has been parsed.
 using Action = std::function<ExitCode(const Console&)>;
 
+// The file, how to read it, and the roles of its columns.
+void add_table_options(CLI::App& command, DataRequest& request);
+// Those, and the ones that choose rows and classes.
 void add_data_options(CLI::App& command, DataRequest& request);
+// For a command that has no findings.
+void add_format_options(CLI::App& command, Console& console);
 void add_console_options(CLI::App& command, Console& console);
+void add_seed_option(CLI::App& command, uint64_t& seed);
 void add_jobs_option(CLI::App& command, size_t& jobs);
 
 // An option that takes one of a few words.

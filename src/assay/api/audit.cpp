@@ -9,7 +9,6 @@
 #include "assay/base/parallel.h"
 #include "assay/base/text.h"
 #include "assay/leakage/audit.h"
-#include "assay/scan/scan.h"
 
 namespace assay {
 namespace {
@@ -76,7 +75,7 @@ Report run_audit(const AuditRequest& request, const Progress::Listener& listener
   Report report{.kind = request.dry_run ? "audit-plan" : "audit"};
   report.provenance.seed = request.seed;
   with_threads(request.jobs, [&] {
-    const Input input = load_input(request.input, report);
+    Input input = load_input(request.input, report);
     settings.split_policy = input.config.split_policy;
     settings.thresholds = input.config.thresholds;
     if (settings.tier != Tier::kScan || request.dry_run) require_binary_target(input.data);
@@ -84,8 +83,11 @@ Report run_audit(const AuditRequest& request, const Progress::Listener& listener
       plan_audit(input.data, settings, report);
       return;
     }
-    const ScanResult scan = scan_dataset(input.data);
-    report.add(scan.findings, scan.not_checked);
+    scan_input(input,
+               settings.tier == Tier::kScan ? ScanPurpose::kAuditWithoutModel : ScanPurpose::kAudit,
+               report);
+    // The folds have no use for it, and it can be a second copy of the table.
+    input.data.split.reset();
     Progress progress(listener);
     audit_leakage(input.data, settings, progress, report);
   });

@@ -18,6 +18,8 @@ struct DataRequest {
   std::optional<std::string> entity{};
   std::optional<std::string> time{};
   std::optional<std::string> from_period{};
+  std::optional<std::string> split{};
+  std::optional<std::string> test{};  // A file that is only compared with the table.
   std::vector<std::string> forbid{};  // Each a name, or names between commas.
 };
 

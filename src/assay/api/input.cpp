@@ -31,6 +31,8 @@ Contract with_flags(Contract contract, const DataRequest& request) {
   set(contract.entity, request.entity, "--entity");
   set(contract.time, request.time, "--time-column");
   set(contract.from_period, request.from_period, "--from-period");
+  if (request.test) contract.split.reset();
+  set(contract.split, request.split, "--split");
   if (!request.forbid.empty()) contract.forbidden.clear();
   for (const std::string& names : request.forbid) {
     contract.forbidden.push_back({names, "--forbid", true});
@@ -74,29 +76,73 @@ DataSummary summarise(const Dataset& data, std::vector<std::string> notes) {
     summary.time = name(data.periods->column);
     summary.periods = data.periods->order.count();
   }
+  if (data.split) {
+    if (data.split->column) summary.split = name(*data.split->column);
+    for (const Part part : {Part::kTrain, Part::kValidation, Part::kTest}) {
+      const auto rows = static_cast<size_t>(std::ranges::count(data.split->parts, part));
+      if (rows > 0) summary.parts.push_back({std::string(name_of(part)), rows});
+    }
+  }
   return summary;
+}
+
+std::optional<Table> read_test_file(const DataRequest& request, UnboundInput& input,
+                                    Provenance& provenance) {
+  std::optional<Declared> file = request.split ? std::nullopt : input.config.test;
+  if (request.test) file = Declared{*request.test, "--test"};
+  if (!file) return std::nullopt;
+  if (input.contract.split) {
+    throw Error("CONFLICTING_ROLES",
+                fmt::format("{}: a test file and a split column ({}) cannot both give the split.",
+                            file->origin, input.contract.split->origin),
+                "Keep one of the two.");
+  }
+  LoadedTable test = read_table(file->text, request.read);
+  provenance.test_sha256 = std::move(test.sha256);
+  std::vector<std::string>& notes = input.loaded.notes;
+  for (const std::string& note : test.notes) {
+    if (std::ranges::count(notes, note) == 0) notes.push_back("In the test file: " + note);
+  }
+  return std::move(test.table);
 }
 
 }  // namespace
 
-Input load_input(const DataRequest& request, Report& report) {
+UnboundInput read_input(const DataRequest& request, Provenance& provenance) {
   Config config = request.config.empty() ? Config() : load_config(request.config);
-  const std::string& path = request.data.empty() ? config.data : request.data;
+  std::string path = request.data.empty() ? config.data : request.data;
   if (path.empty()) {
     throw Error("NO_DATA", "No table was named.",
                 "Give its path after the command, with --data, or as 'data' in the config.");
   }
   LoadedTable loaded = read_table(path, request.read);
-  Dataset data = bind_contract(std::move(loaded.table), with_flags(config.contract, request));
+  provenance.data_sha256 = loaded.sha256;
+  provenance.config_sha256 = config.sha256;
+  provenance.version = version();
+  Contract contract = with_flags(config.contract, request);
+  return {std::move(config), std::move(contract), std::move(path), std::move(loaded)};
+}
 
-  report.data = summarise(data, std::move(loaded.notes));
-  report.provenance.data_sha256 = std::move(loaded.sha256);
-  report.provenance.config_sha256 = config.sha256;
-  report.provenance.version = version();
+Input load_input(const DataRequest& request, Report& report) {
+  UnboundInput input = read_input(request, report.provenance);
+  const std::optional<Table> test = read_test_file(request, input, report.provenance);
+  Dataset data = bind_contract(std::move(input.loaded.table), input.contract, test);
+
+  report.data = summarise(data, std::move(input.loaded.notes));
+  report.data.path = input.path;
   report.add({}, data.not_checked);
-  report.add({}, overridden_forbidden(config.contract, data));
-  report.add({}, config.without_effect);
-  return {std::move(config), std::move(data)};
+  report.add({}, overridden_forbidden(input.config.contract, data));
+  report.add({}, input.config.without_effect);
+  return {std::move(input.config), std::move(data)};
+}
+
+void scan_input(const Input& input, ScanPurpose purpose, Report& report) {
+  ScanResult scan =
+      scan_dataset(input.data, {purpose, report.provenance.seed, input.config.ignore});
+  for (Finding& finding : scan.findings) finding.from_scan = true;
+  report.add(scan.findings, scan.not_checked);
+  report.ignored = std::move(scan.ignored);
+  report.complete = report.complete && scan.complete;
 }
 
 }  // namespace assay

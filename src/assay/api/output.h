@@ -3,6 +3,8 @@
 #include "assay/base/error.h"
 #include "assay/finding/report.h"
 #include "assay/render/json.h"
+#include "assay/render/markdown.h"
+#include "assay/render/sarif.h"
 #include "assay/render/text.h"
 
 namespace assay {

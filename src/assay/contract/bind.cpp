@@ -8,7 +8,9 @@
 
 #include "assay/base/error.h"
 #include "assay/base/text.h"
+#include "assay/contract/categories.h"
 #include "assay/contract/column_lookup.h"
+#include "assay/contract/split.h"
 #include "assay/contract/target.h"
 #include "assay/table/time_axis.h"
 
@@ -84,17 +86,13 @@ void drop_earlier_rows(Dataset& data, std::optional<size_t> time, const Declared
       fmt::format("Left out {} not at or after {}.", count_of(dropped, "row"), quote(from.text)));
 }
 
-Column as_categories(const Column& column) {
-  if (column.is_text()) return column;
-  Distinct values = distinct_values(column);
-  std::vector<std::string> spellings(values.count());
-  std::ranges::transform(values.first_rows, spellings.begin(),
-                         [&](Row row) { return column.text(row); });
-  const Column levels = text_column(column.name(), spellings);
-  for (int32_t& code : values.codes) {
-    if (code != Column::kMissingCode) code = levels.codes()[code];
+// Rows with no time stay: a test file need not have the column.
+void unassign_earlier_rows(Split& split, size_t time, const Declared& from) {
+  const Column axis = as_time_axis(split.table.column(time));
+  const double start = parse_time_point(from.text, axis);
+  for (size_t row = 0; row < axis.size(); ++row) {
+    if (axis.values()[row] < start) split.parts[row] = Part::kLeftOut;
   }
-  return {column.name(), std::move(values.codes), {levels.levels().begin(), levels.levels().end()}};
 }
 
 void declare_categories(Dataset& data, std::span<const size_t> declared, const Roles& roles) {
@@ -138,7 +136,7 @@ void bind_forbidden(Dataset& data, const ForbiddenColumns& forbidden, const Role
 
 }  // namespace
 
-Dataset bind_contract(Table table, const Contract& contract) {
+Dataset bind_contract(Table table, const Contract& contract, const std::optional<Table>& test) {
   Dataset data{.table = std::move(table)};
   Roles roles(data.table);
   const auto target = roles.assign(contract.target, "target");
@@ -151,6 +149,12 @@ Dataset bind_contract(Table table, const Contract& contract) {
   if (contract.available_until && find_column(data.table, *contract.available_until) != time) {
     data.available_until = roles.assign(contract.available_until, "time of the latest feature");
   }
+  if (contract.split) {
+    const size_t column = roles.assign(contract.split, "split").value_or(0);
+    data.split = split_by_column(data.table, column, *contract.split);
+  } else if (test) {
+    data.split = split_by_file(data.table, *test);
+  }
   for (size_t column = 0; column < data.table.columns().size(); ++column) {
     if (!roles.has_role(column)) data.features.push_back(column);
   }
@@ -162,6 +166,9 @@ Dataset bind_contract(Table table, const Contract& contract) {
 
   drop_unlabelled_rows(data, *target);
   if (contract.from_period) drop_earlier_rows(data, time, *contract.from_period);
+  if (contract.from_period && time && data.split) {
+    unassign_earlier_rows(*data.split, *time, *contract.from_period);
+  }
   declare_categories(data, categorical, roles);
   data.target = read_target(data.table, *target, contract.positive);
   if (entity) bind_entities(data, *entity);

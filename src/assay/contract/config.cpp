@@ -75,6 +75,7 @@ void read_contract(const YamlValue& section, Config& config) {
       {"positive", into(contract.positive)},
       {"entity_id", into(contract.entity)},
       {"prediction_time", into(contract.time)},
+      {"split", into(contract.split)},
       {"available_features_until", into(contract.available_until)},
       {"forbidden_after_prediction", into(contract.forbidden)},
       {"categorical_features", into(contract.categorical)},
@@ -124,17 +125,38 @@ void read_severity(const YamlValue& section, Config& config) {
   }
 }
 
+Ignore read_ignore(const YamlValue& entry) {
+  std::optional<Declared> code;
+  std::optional<Declared> reason;
+  std::vector<Declared> columns;
+  entry.read_keys({{"code", into(code)}, {"column", into(columns)}, {"reason", into(reason)}});
+  if (!code) entry.fail("an entry of 'ignore' needs a 'code'.", "See assay rules for the codes.");
+  if (!reason || trim(reason->text).empty()) {
+    entry.fail(fmt::format("ignoring {} needs a 'reason'.", quote(code->text)),
+               "Say why the finding does not apply; the report lists it.");
+  }
+  return {*code, std::move(columns), std::string(trim(reason->text))};
+}
+
 }  // namespace
 
 Config load_config(const std::string& path) {
   const std::string text = read_config_file(path);
   Config config{.sha256 = sha256(text)};
+  const auto beside_config = [&](const YamlValue& value) {
+    Declared file = value.text();
+    file.text = std::filesystem::path(path).parent_path() / file.text;
+    return file;
+  };
   YamlValue::parse(text, path)
       .read_keys({
           {"contract", [&](const YamlValue& value) { read_contract(value, config); }},
-          {"data",
+          {"data", [&](const YamlValue& value) { config.data = beside_config(value).text; }},
+          {"test", [&](const YamlValue& value) { config.test = beside_config(value); }},
+          {"ignore",
            [&](const YamlValue& value) {
-             config.data = std::filesystem::path(path).parent_path() / value.text().text;
+             for (const YamlValue& entry : value.items())
+               config.ignore.push_back(read_ignore(entry));
            }},
           {"model", without_effect(config, "the scores are those of Assay's own boosted trees")},
           {"severity", [&](const YamlValue& value) { read_severity(value, config); }},

@@ -23,6 +23,7 @@ struct Contract {
   std::optional<Declared> time{};
   std::optional<Declared> available_until{};
   std::optional<Declared> from_period{};
+  std::optional<Declared> split{};
   std::vector<Declared> forbidden{};
   std::vector<Declared> categorical{};
 };
@@ -42,11 +43,20 @@ struct DamageThresholds {
   double severe_share = 0.30;
 };
 
+// An entry of `ignore`.
+struct Ignore {
+  Declared code;
+  std::vector<Declared> columns{};  // None: it is for a finding that names no column.
+  std::string reason{};
+};
+
 struct Config {
   Contract contract{};
   SplitPolicy split_policy{};
   DamageThresholds thresholds{};
-  std::string data{};    // Resolved against the config's folder.
+  std::string data{};              // Resolved against the config's folder.
+  std::optional<Declared> test{};  // Likewise.
+  std::vector<Ignore> ignore{};
   std::string sha256{};  // Empty if no file was read.
   std::vector<NotChecked> without_effect{};
 };

@@ -1,8 +1,14 @@
 #include "assay/contract/dataset.h"
 
 #include <algorithm>
+#include <array>
 
 namespace assay {
+
+std::string_view name_of(Part part) {
+  constexpr std::array kNames = {"training", "validation", "test", "unassigned", "left out"};
+  return kNames.at(static_cast<size_t>(part));
+}
 
 std::vector<std::string> Dataset::names_of(std::span<const size_t> columns) const {
   std::vector<std::string> names(columns.size());

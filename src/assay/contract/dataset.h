@@ -20,6 +20,7 @@ struct Target {
   // values are the column's own.
   std::vector<int32_t> classes{};
   std::vector<std::string> class_names{};
+  bool merges_values = false;  // Whether the negative class stands for several values.
 };
 
 struct Entities {
@@ -36,6 +37,27 @@ struct Periods {
   std::string label(size_t period) const { return axis.text(order.first_rows[period]); }
 };
 
+enum class Part : uint8_t {
+  kTrain,
+  kValidation,
+  kTest,
+  kNone,     // The split column is empty.
+  kLeftOut,  // Before `from_period`.
+};
+
+// As a sentence names it: "training".
+std::string_view name_of(Part part);
+
+// The user's own division of the rows. It keeps the rows without a target, as test rows often are.
+struct Split {
+  // The dataset's columns in their order, then any that only a test file has.
+  Table table{};
+  std::vector<Part> parts{};          // One a row of `table`.
+  std::optional<size_t> column{};     // Empty if the test rows came from a file of their own.
+  std::vector<size_t> not_in_test{};  // Columns that the test file lacks.
+  std::vector<size_t> retyped{};      // Text, numbers or dates in one file and not in the other.
+};
+
 // A table bound to the roles of its columns. Every row has a target.
 struct Dataset {
   Table table{};
@@ -45,6 +67,7 @@ struct Dataset {
   std::optional<Periods> periods{};
   // `available_features_until`, where it is another column than the prediction time.
   std::optional<size_t> available_until{};
+  std::optional<Split> split{};
   std::vector<size_t> features{};    // Every column without one of the roles above.
   std::vector<size_t> forbidden{};   // The features that are declared unknown at prediction time.
   std::vector<std::string> notes{};  // What binding chose or dropped, a sentence each.

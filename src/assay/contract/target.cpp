@@ -86,7 +86,8 @@ Target read_target(const Table& table, size_t column, const std::optional<Declar
   return {column,
           TargetKind::kBinary,
           std::move(values.codes),
-          {names.size() == 2 ? names[1 - chosen] : other, names[chosen]}};
+          {names.size() == 2 ? names[1 - chosen] : other, names[chosen]},
+          names.size() > 2};
 }
 
 }  // namespace assay

@@ -67,6 +67,15 @@ void YamlValue::read_keys(const std::vector<Key>& keys) const {
   }
 }
 
+std::vector<YamlValue> YamlValue::items() const {
+  if (!node_.IsSequence()) {
+    fail(fmt::format("{} must be a list.", quote(key_)), "Start each entry with '- '.");
+  }
+  std::vector<YamlValue> items;
+  for (const YAML::Node& item : node_) items.push_back(child(item, key_, item));
+  return items;
+}
+
 Declared YamlValue::text() const {
   if (!node_.IsScalar()) {
     fail(fmt::format("{} needs a single name or value here.", quote(key_)),
@@ -78,7 +87,7 @@ Declared YamlValue::text() const {
 std::vector<Declared> YamlValue::names() const {
   std::vector<Declared> names;
   if (node_.IsSequence()) {
-    for (const YAML::Node& item : node_) names.push_back(child(item, key_, item).text());
+    for (const YamlValue& item : items()) names.push_back(item.text());
   } else {
     names.push_back(text());
   }

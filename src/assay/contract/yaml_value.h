@@ -27,6 +27,7 @@ class YamlValue {
   // Reads a mapping, skipping keys that have no value. An unknown or repeated key is an error.
   void read_keys(const std::vector<Key>& keys) const;
 
+  std::vector<YamlValue> items() const;  // Of a list.
   Declared text() const;
   std::vector<Declared> names() const;  // A list, or one text.
   size_t whole_number(size_t least, size_t most) const;

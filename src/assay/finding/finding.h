@@ -51,11 +51,20 @@ struct Finding {
   std::string message{};
   Evidence evidence{};
   std::string remediation{};  // Empty: the rule's remedy.
+  bool from_scan = false;     // An audit's terminal report gives these less room.
 };
 
 inline std::string_view remedy_of(const Finding& finding) {
   return finding.remediation.empty() ? finding.rule->remedy : finding.remediation;
 }
+
+// What an entry of the config's `ignore` silenced, for one column.
+struct Ignored {
+  const Rule* rule;
+  std::string column;  // Empty for findings that name none.
+  std::string reason;
+  std::vector<Finding> findings{};
+};
 
 // A check that did not run, so that its silence is not taken for a pass.
 struct NotChecked {

@@ -15,8 +15,14 @@ enum class Outcome { kPass, kReview, kBlock };
 
 std::string_view name_of(Outcome outcome);
 
+struct PartSummary {
+  std::string name;
+  size_t rows = 0;
+};
+
 // What was read, and how it was understood. A name is empty where the role has no column.
 struct DataSummary {
+  std::string path{};
   size_t rows = 0;
   size_t rows_without_target = 0;
   size_t features = 0;
@@ -27,6 +33,8 @@ struct DataSummary {
   size_t entities = 0;
   std::string time{};
   size_t periods = 0;
+  std::string split{};
+  std::vector<PartSummary> parts{};  // Empty with neither a split column nor a test file.
   std::vector<std::string> forbidden{};
   std::vector<std::string> notes{};
 };
@@ -34,6 +42,7 @@ struct DataSummary {
 struct Provenance {
   std::string data_sha256{};
   std::string config_sha256{};  // Empty with no config.
+  std::string test_sha256{};    // Empty with no test file.
   uint64_t seed = 0;
   std::string version{};
 };
@@ -50,6 +59,7 @@ struct Report {
   std::string kind;
   std::vector<Finding> findings{};  // Most severe first.
   std::vector<NotChecked> not_checked{};
+  std::vector<Ignored> ignored{};
   bool complete = true;  // False if a check that was asked for could not run.
   DataSummary data{};
   Provenance provenance{};

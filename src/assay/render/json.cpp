@@ -1,43 +1,14 @@
 #include "assay/render/json.h"
 
-#include <nlohmann/json.hpp>
+#include "assay/render/json_parts.h"
 
 namespace assay {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr int kSchemaVersion = 1;
-
-std::string dump(const Json& document) {
-  // A name from the command line need not be UTF-8.
-  return document.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
 
 Json or_null(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
 Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
-template <class Items, class Convert>
-Json array_of(const Items& items, Convert convert) {
-  Json array = Json::array();
-  for (const auto& item : items) array.push_back(convert(item));
-  return array;
-}
-
-Json finding_json(const Finding& finding) {
-  Json evidence = Json::object();
-  for (const auto& [name, value] : finding.evidence) {
-    evidence[name] = std::visit([](const auto& held) { return Json(held); }, value);
-  }
-  return {{"code", finding.rule->code},
-          {"category", name_of(finding.rule->category)},
-          {"severity", name_of(finding.severity)},
-          {"basis", name_of(finding.basis)},
-          {"columns", finding.columns},
-          {"message", finding.message},
-          {"evidence", evidence},
-          {"remediation", remedy_of(finding)}};
-}
 
 Json data_json(const DataSummary& data) {
   return {{"rows", data.rows},
@@ -50,8 +21,51 @@ Json data_json(const DataSummary& data) {
           {"entities", data.entities},
           {"time", or_null(data.time)},
           {"periods", data.periods},
+          {"split", or_null(data.split)},
+          {"parts", array_of(data.parts,
+                             [](const PartSummary& part) -> Json {
+                               return {{"name", part.name}, {"rows", part.rows}};
+                             })},
           {"forbidden", data.forbidden},
           {"notes", data.notes}};
+}
+
+Json provenance_json(const Provenance& provenance) {
+  Json json = {{"data_sha256", provenance.data_sha256},
+               {"config_sha256", provenance.config_sha256},
+               {"seed", provenance.seed},
+               {"version", provenance.version}};
+  if (!provenance.test_sha256.empty()) json["test_sha256"] = provenance.test_sha256;
+  return json;
+}
+
+Json ignored_json(const Ignored& entry) {
+  return {{"code", entry.rule->code},
+          {"column", or_null(entry.column)},
+          {"reason", entry.reason},
+          {"findings", array_of(entry.findings, finding_json)}};
+}
+
+Json column_json(const ColumnProfile& column) {
+  return {{"name", column.name},
+          {"type", column.type},
+          {"role", or_null(column.role)},
+          {"missing", column.missing},
+          {"distinct", column.distinct},
+          {"min", or_null(column.least)},
+          {"max", or_null(column.greatest)},
+          {"samples", column.samples},
+          {"personal_data", column.personal_data},
+          {"identifier", column.identifier}};
+}
+
+Json rule_json(const Rule* rule) {
+  return {{"code", rule->code},
+          {"category", name_of(rule->category)},
+          {"severity", name_of(rule->severity)},
+          {"finds", rule->finds},
+          {"why", rule->why},
+          {"remedy", rule->remedy}};
 }
 
 Json scores_json(const ScorePair* scores) {
@@ -140,6 +154,21 @@ Json audit_json(const Audit& audit) {
 
 }  // namespace
 
+Json finding_json(const Finding& finding) {
+  Json evidence = Json::object();
+  for (const auto& [name, value] : finding.evidence) {
+    evidence[name] = std::visit([](const auto& held) { return Json(held); }, value);
+  }
+  return {{"code", finding.rule->code},
+          {"category", name_of(finding.rule->category)},
+          {"severity", name_of(finding.severity)},
+          {"basis", name_of(finding.basis)},
+          {"columns", finding.columns},
+          {"message", finding.message},
+          {"evidence", evidence},
+          {"remediation", remedy_of(finding)}};
+}
+
 std::string render_json(const Report& report) {
   Json json = {{"schema_version", kSchemaVersion},
                {"kind", report.kind},
@@ -155,12 +184,26 @@ std::string render_json(const Report& report) {
   json["not_checked"] = array_of(report.not_checked, [](const NotChecked& entry) -> Json {
     return {{"what", entry.what}, {"reason", entry.reason}};
   });
+  json["ignored"] = array_of(report.ignored, ignored_json);
   json["data"] = data_json(report.data);
-  json["provenance"] = {{"data_sha256", report.provenance.data_sha256},
-                        {"config_sha256", report.provenance.config_sha256},
-                        {"seed", report.provenance.seed},
-                        {"version", report.provenance.version}};
+  json["provenance"] = provenance_json(report.provenance);
   return dump(json);
+}
+
+std::string render_json(const Profile& profile) {
+  return dump({{"schema_version", kSchemaVersion},
+               {"kind", "profile"},
+               {"rows", profile.rows},
+               {"column_count", profile.column_count},
+               {"columns", array_of(profile.columns, column_json)},
+               {"notes", profile.notes},
+               {"provenance", provenance_json(profile.provenance)}});
+}
+
+std::string render_json(std::span<const Rule* const> rules) {
+  return dump({{"schema_version", kSchemaVersion},
+               {"kind", "rules"},
+               {"rules", array_of(rules, rule_json)}});
 }
 
 std::string render_json(const Error& error) {

@@ -23,6 +23,13 @@ size_t control_length(std::string_view text) {
   return byte(0) == 0xE2 && (separator_or_override || isolate) ? 3 : 0;
 }
 
+size_t characters_in(std::string_view text) {
+  return static_cast<size_t>(std::ranges::count_if(
+      text, [](char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; }));
+}
+
+}  // namespace
+
 std::string escape_controls(std::string_view text) {
   std::string escaped;
   while (!text.empty()) {
@@ -35,13 +42,6 @@ std::string escape_controls(std::string_view text) {
   }
   return escaped;
 }
-
-size_t characters_in(std::string_view text) {
-  return static_cast<size_t>(std::ranges::count_if(
-      text, [](char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; }));
-}
-
-}  // namespace
 
 void TerminalText::line(std::string_view lead, std::string_view text) {
   text_ += fmt::format("{}{}\n", lead, escape_controls(text));

@@ -5,6 +5,9 @@
 
 namespace assay {
 
+// Each byte of a control character as \xNN.
+std::string escape_controls(std::string_view text);
+
 // Text for a terminal, wrapped to 80 columns. Control characters in it are shown as escapes, so a
 // column's name cannot move the cursor or forge a line.
 class TerminalText {

@@ -1,14 +1,18 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "assay/base/error.h"
+#include "assay/finding/profile.h"
 #include "assay/finding/report.h"
 
 namespace assay {
 
 // For a terminal: the answer first, and about one screen in all.
 std::string render_text(const Report& report);
+std::string render_text(const Profile& profile);
+std::string render_text(std::span<const Rule* const> rules);
 std::string render_text(const Error& error);
 
 }  // namespace assay

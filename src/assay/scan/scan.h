@@ -1,18 +1,34 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <vector>
 
+#include "assay/contract/config.h"
 #include "assay/contract/dataset.h"
 #include "assay/finding/finding.h"
 
 namespace assay {
 
-struct ScanResult {
-  std::vector<Finding> findings;
-  std::vector<NotChecked> not_checked;
+// It decides what is said of a forbidden column: an audit leaves that to the measured damage.
+enum class ScanPurpose { kScan, kAuditWithoutModel, kAudit };
+
+struct ScanSettings {
+  ScanPurpose purpose = ScanPurpose::kScan;
+  uint64_t seed = 0;
+  std::span<const Ignore> ignore{};
 };
 
-// Every check that fits no model.
-ScanResult scan_dataset(const Dataset& data);
+struct ScanResult {
+  std::vector<Finding> findings{};
+  std::vector<NotChecked> not_checked{};
+  std::vector<Ignored> ignored{};
+  bool complete = true;  // False if a check that was asked for could not run.
+};
+
+std::vector<const Rule*> scan_rules();
+
+// Every check that fits no model. Throws Error for an `ignore` entry that names no rule or column.
+ScanResult scan_dataset(const Dataset& data, const ScanSettings& settings = {});
 
 }  // namespace assay

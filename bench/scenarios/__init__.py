@@ -1,0 +1,1 @@
+"""Synthetic tables for the scan: some with a planted fault, and some clean ones that look alike."""

@@ -1,0 +1,86 @@
+#include "assay/render/sentences.h"
+
+#include <algorithm>
+
+#include <fmt/ranges.h>
+
+#include "assay/base/text.h"
+
+namespace assay {
+
+std::string count_findings(const Report& report) {
+  std::vector<std::string> counts;
+  for (const Severity severity :
+       {Severity::kCritical, Severity::kHigh, Severity::kMedium, Severity::kLow}) {
+    const auto count = std::ranges::count(report.findings, severity, &Finding::severity);
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, name_of(severity)));
+  }
+  const std::string_view incomplete =
+      report.complete ? "" : " A check that was asked for could not run.";
+  if (counts.empty()) return fmt::format("No findings.{}", incomplete);
+  return fmt::format("Findings: {}. Risk score {}.{}", fmt::join(counts, ", "), report.risk_score(),
+                     incomplete);
+}
+
+std::string describe_data(const DataSummary& data) {
+  std::string text =
+      fmt::format("{}, {}", count_of(data.rows, "row"), count_of(data.features, "feature"));
+  if (!data.entity.empty()) text += ", " + count_of(data.entities, "entity", "entities");
+  if (!data.time.empty()) text += ", " + count_of(data.periods, "period");
+  text += '.';
+  if (!data.positive.empty()) {
+    text += fmt::format(" Positive: {} = {} ({}).", quote(data.target), quote(data.positive),
+                        count_of(data.positives, "row"));
+  }
+  std::vector<std::string> parts(data.parts.size());
+  std::ranges::transform(data.parts, parts.begin(), [](const PartSummary& part) {
+    return fmt::format("{} {}", with_commas(part.rows), part.name);
+  });
+  if (!parts.empty()) text += fmt::format(" Split: {} rows.", fmt::join(parts, ", "));
+  for (const std::string& note : data.notes) text += ' ' + note;
+  return text;
+}
+
+std::string describe_gate(const InflationGate& gate) {
+  return fmt::format("leakage of {:.4f} is {} the limit of {}", gate.inflation,
+                     gate.triggered() ? "over" : "within", gate.limit);
+}
+
+std::string describe_ignored(const Ignored& entry) {
+  const std::string silenced = entry.findings.empty()
+                                   ? "it silenced nothing"
+                                   : std::string(name_of(entry.findings.front().severity));
+  return fmt::format("{} for {} ({}): {}", entry.rule->code,
+                     entry.column.empty() ? "no column" : quote(entry.column), silenced,
+                     entry.reason);
+}
+
+std::string describe_not_checked(const NotChecked& entry) {
+  return fmt::format("{}. {}", entry.what, entry.reason);
+}
+
+std::string describe_table(const Profile& profile) {
+  std::string text = fmt::format("{}, {}.", count_of(profile.rows, "row"),
+                                 count_of(profile.column_count, "column"));
+  if (profile.columns.size() < profile.column_count) {
+    text += fmt::format(" Showing the first {}; --max-columns gives more.",
+                        with_commas(profile.columns.size()));
+  }
+  for (const std::string& note : profile.notes) text += ' ' + note;
+  return text;
+}
+
+std::string describe_values(const ColumnProfile& column) {
+  std::vector<std::string> parts;
+  if (!column.role.empty()) parts.push_back(fmt::format("[{}]", column.role));
+  if (column.identifier) parts.emplace_back("[id]");
+  if (!column.personal_data.empty()) {
+    parts.push_back(fmt::format("[personal: {}]", fmt::join(column.personal_data, ", ")));
+  }
+  if (!column.least.empty())
+    parts.push_back(fmt::format("{} to {}:", column.least, column.greatest));
+  parts.push_back(fmt::format("{}", fmt::join(column.samples, ", ")));
+  return fmt::format("{}", fmt::join(parts, " "));
+}
+
+}  // namespace assay

@@ -1,0 +1,23 @@
+#pragma once
+
+// The words that the terminal and Markdown reports share.
+
+#include <string>
+
+#include "assay/finding/profile.h"
+#include "assay/finding/report.h"
+
+namespace assay {
+
+// "Findings: 1 critical, 2 low. Risk score 36."
+std::string count_findings(const Report& report);
+std::string describe_data(const DataSummary& data);
+std::string describe_gate(const InflationGate& gate);
+std::string describe_ignored(const Ignored& entry);
+std::string describe_not_checked(const NotChecked& entry);
+
+std::string describe_table(const Profile& profile);
+// Its role, range and samples.
+std::string describe_values(const ColumnProfile& column);
+
+}  // namespace assay

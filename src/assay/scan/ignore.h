@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "assay/contract/config.h"
+#include "assay/table/table.h"
+
+namespace assay {
+
+// One entry for each column of each `ignore` entry. Throws Error, with the line.
+std::vector<Ignored> resolve_ignores(std::span<const Ignore> entries, const Table& table,
+                                     std::span<const Rule* const> rules);
+
+// Moves each finding that an entry silences to that entry.
+void set_aside_ignored(std::vector<Finding>& findings, std::span<Ignored> ignored);
+
+}  // namespace assay

@@ -1,0 +1,74 @@
+#include "assay/scan/scan.h"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "assay/base/parallel.h"
+#include "assay/base/text.h"
+#include "assay/scan/checks.h"
+#include "assay/scan/group.h"
+#include "assay/scan/ignore.h"
+
+namespace assay {
+namespace {
+
+// In the order of the catalogue, and of findings of one severity.
+constexpr std::array kChecks = {
+    &kTargetCopyCheck,     &kNearPerfectCheck,       &kCategoryDeterminesCheck,
+    &kMissingnessCheck,    &kForbiddenPresentCheck,  &kOutcomeNameCheck,
+    &kEntityOverlapCheck,  &kTrainAfterTestCheck,    &kRandomSplitCheck,
+    &kDuplicateRowsCheck,  &kNearDuplicateRowsCheck, &kColumnMissingCheck,
+    &kClassMissingCheck,   &kSplitShiftCheck,        &kFeaturesAfterPredictionCheck,
+    &kLaterDateCheck,      &kRepeatedKeysCheck,      &kIdPredictsCheck,
+    &kRowOrderCheck,       &kIdAsFeatureCheck,       &kPersonalValuesCheck,
+    &kPersonalNameCheck,   &kFewPositivesCheck,      &kImbalanceCheck,
+    &kConstantColumnCheck, &kEmptyColumnCheck,
+};
+
+// What holds for all the split's rules at once.
+void note_split_limits(const Scan& scan, ScanResult& result) {
+  if (!scan.data.split) {
+    if (scan.settings.purpose != ScanPurpose::kScan) return;
+    result.not_checked.push_back({"Faults of the split", "None was given (--split or --test)."});
+    return;
+  }
+  const std::vector<Part>& parts = scan.data.split->parts;
+  if (std::ranges::count(parts, Part::kTrain) == 0 || scan.split.pairs.empty()) {
+    result.complete = false;
+    result.not_checked.push_back(
+        {"Faults of the split", "It needs training rows, and test or validation rows."});
+  }
+  if (const auto rows = static_cast<size_t>(std::ranges::count(parts, Part::kNone)); rows > 0) {
+    result.not_checked.push_back({fmt::format("Faults of the split in {}", count_of(rows, "row")),
+                                  "The split column is empty there."});
+  }
+}
+
+}  // namespace
+
+std::vector<const Rule*> scan_rules() {
+  std::vector<const Rule*> rules(kChecks.size());
+  std::ranges::transform(kChecks, rules.begin(), &Check::rule);
+  return rules;
+}
+
+ScanResult scan_dataset(const Dataset& data, const ScanSettings& settings) {
+  ScanResult result{.ignored = resolve_ignores(settings.ignore, all_rows(data), scan_rules())};
+  const Scan scan(data, settings);
+  note_split_limits(scan, result);
+
+  std::vector<ScanResult> by_check(kChecks.size());
+  parallel_for(kChecks.size(), [&](size_t i) { kChecks.at(i)->run(scan, by_check[i]); });
+  for (ScanResult& one : by_check) {
+    set_aside_ignored(one.findings, result.ignored);
+    std::ranges::move(group_like_findings(std::move(one.findings)),
+                      std::back_inserter(result.findings));
+    std::ranges::move(one.not_checked, std::back_inserter(result.not_checked));
+    result.complete = result.complete && one.complete;
+  }
+  return result;
+}
+
+}  // namespace assay

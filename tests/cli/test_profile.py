@@ -1,0 +1,50 @@
+import numpy as np
+import pandas as pd
+
+from scenarios.personal import card
+from scenarios.tables import honest
+
+
+def test_counts_and_ranges_are_those_of_pandas(assay, save):
+    frame = honest(np.random.default_rng(0), rows=500)
+    frame = frame.mask(np.random.default_rng(1).random(frame.shape) < 0.1)
+    report = assay("profile", save(frame), "--target", "y", "--json").report
+    assert (report["rows"], report["column_count"]) == frame.shape
+    for column in report["columns"]:
+        cells = frame[column["name"]]
+        assert (column["missing"], column["distinct"]) == (cells.isna().sum(), cells.nunique())
+        assert column["role"] == ("target" if cells.name == "y" else None)
+        first = list(cells.dropna().unique()[:3])
+        if column["type"] == "text":
+            assert column["samples"] == first
+        else:
+            assert list(map(float, column["samples"])) == first
+            assert (float(column["min"]), float(column["max"])) == (cells.min(), cells.max())
+
+
+def test_no_personal_value_is_shown_in_any_format(assay, save):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(
+        {
+            "a": [f"user{number}@example.com" for number in range(30)],
+            "b": [int(card(random)) for _ in range(30)],
+            "surname": [f"Synthetic{number}" for number in range(30)],
+            "dob": pd.date_range("1971-03-04", periods=30).strftime("%Y-%m-%d"),
+            "note": ["ring (212) 555-0142", *["fine"] * 29],
+        }
+    )
+    path = save(frame)
+    for form in ["text", "json", "markdown"]:
+        run = assay("profile", path, "--format", form)
+        for secret in ["example.com", "400000", "Synthetic", "1971", "555-0142"]:
+            assert secret not in run.out + run.err
+    kinds = [each["personal_data"] for each in assay("profile", path, "--json").report["columns"]]
+    assert kinds == [["email"], ["card"], ["person_name"], ["birth_date"], ["phone"]]
+
+
+def test_the_size_is_bounded(assay, save):
+    path = save(pd.DataFrame([["é" * 900] * 300] * 2).add_prefix("x"))
+    report = assay("profile", path, "--json").report
+    assert (len(report["columns"]), report["column_count"]) == (200, 300)
+    assert report["columns"][0]["samples"] == ["é" * 40 + "..."]
+    assert "Showing the first 2;" in assay("profile", path, "--max-columns", 2).out
