@@ -38,6 +38,9 @@ def binary_tables() -> Iterator[tuple[str, pd.DataFrame, "pd.Series | None"]]:
         positive = "1" if table.positive == "-" else table.positive
         label = target == (float(positive) if pd.api.types.is_numeric_dtype(target) else positive)
         dropped = [table.target, table.entity, table.time, *table.known_leaks.split(",")]
+        # Assay reads the order of text ids, which would flatter it where rows are sorted.
+        text = frame.select_dtypes(exclude="number")
+        dropped += [name for name in text if text[name].nunique() > 0.9 * len(text)]
         features = frame.drop(columns=dropped, errors="ignore")
         features.insert(0, "label", label.astype(int))
         yield table.file.split(".")[0], features, frame.get(table.entity)
@@ -90,9 +93,9 @@ def measure() -> str:
     scores["**Mean**"] = np.mean(list(scores.values()), axis=0)
     return section(
         "Accuracy of the learner",
-        f"Mean AUC of {FOLDS} stratified folds, entities kept apart, known leaks removed.\n"
+        f"Mean AUC of {FOLDS} stratified folds, entities kept apart, known leaks and ids removed.\n"
         "scikit-learn's `HistGradientBoostingClassifier` is given text columns both ways.\n"
-        "The learner's two safeguards were chosen on these same tables.",
+        "The learner's cap on steps and charge on categories were tried on these same tables.",
         ["Table", "Assay", "scikit-learn, categories", "scikit-learn, ordinal codes"],
         [[name, *(f"{auc:.4f}" for auc in row)] for name, row in scores.items()],
     )

@@ -82,8 +82,9 @@ def measure() -> str:
             rows.append([f"{train:,} x {columns}", threads, *times, f"{min(peers) / ours:.1f}x"])
     return section(
         "Speed of one fit",
-        "100 trees of 31 leaves on binned data, then predictions for a quarter as many rows again;\n"
-        "the fastest of several runs. Every column is continuous, which is Assay's slowest case.",
-        ["Table", "Threads", "Assay", "LightGBM", "XGBoost", "scikit-learn", "Ratio to fastest"],
+        "100 trees of 31 leaves on binned data, then predictions for a quarter as many rows\n"
+        "again; the fastest of several runs. Every column is continuous, so none shares a\n"
+        "histogram update. The ratio is to the fastest peer.",
+        ["Table", "Threads", "Assay", "LightGBM", "XGBoost", "scikit-learn", "Ratio"],
         rows,
     )

@@ -22,10 +22,13 @@ void add_rows_of_width(const uint8_t* __restrict bins, std::span<const uint32_t>
                        const Sums* __restrict row_sums, Sums* __restrict histogram) {
   const uint32_t* listed = rows.data();
   for (size_t i = 0; i < rows.size(); ++i) {
-    const size_t ahead = listed[i + kPrefetchDistance];
-    __builtin_prefetch(bins + ahead * kLanes);
-    __builtin_prefetch(bins + ahead * kLanes + kLanes - 1);
-    __builtin_prefetch(row_sums + ahead);
+    // In a narrow block the processor looks far enough ahead by itself.
+    if constexpr (kLanes > 3) {
+      const size_t ahead = listed[i + kPrefetchDistance];
+      __builtin_prefetch(bins + ahead * kLanes);
+      __builtin_prefetch(bins + ahead * kLanes + kLanes - 1);
+      __builtin_prefetch(row_sums + ahead);
+    }
     const uint8_t* row = bins + size_t{listed[i]} * kLanes;
     const Sums sums = row_sums[listed[i]];
 #pragma GCC unroll 32

@@ -41,7 +41,7 @@ void write_scores(const Audit& audit, FoldScheme scheme, bool has_entities, Term
   write_score(out, "Leakage", gap.leakage, describe_interval(gap));
   if (gap.headroom_share && gap.low > 0) {
     out.paragraph(std::string(43, ' '),
-                  fmt::format("{:.0f}% of the headroom, {} damage", 100 * *gap.headroom_share,
+                  fmt::format("{:.1f}% of the headroom, {} damage", 100 * *gap.headroom_share,
                               name_of(pooled.damage)));
   }
   for (const Measurement& late : std::span(audit.measurements).subspan(1)) {
