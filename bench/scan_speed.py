@@ -75,7 +75,13 @@ def measure() -> str:
         f"{CORES} threads.\nThe tables are synthetic.",
         ["Table", "Arrow reads", "Assay scans", "Scan / Arrow", "Scan / first row's scan"],
         [
-            [label, f"{arrow:.2f} s", f"{scan:.2f} s", f"{scan / arrow:.2f}", f"{scan / first_scan:.2f}"]
+            [
+                label,
+                f"{arrow:.2f} s",
+                f"{scan:.2f} s",
+                f"{scan / arrow:.2f}",
+                f"{scan / first_scan:.2f}",
+            ]
             for label, arrow, scan in times
         ],
     )

@@ -62,6 +62,14 @@ def correlated_flags(random: Random) -> Scenario:
     return Scenario(split_at_random(frame.assign(y=y), random), SPLIT)
 
 
+def redundant_columns(random: Random) -> Scenario:
+    """Eight columns are mixtures of two, so close rows are common and share their easy label."""
+    causes = random.normal(size=(int(random.integers(300, 3000)), 2))
+    frame = pd.DataFrame(causes @ random.normal(size=(2, 8))).add_prefix("x")
+    frame["y"] = (causes.prod(axis=1) > 0).astype(int)
+    return Scenario(split_at_random(frame, random), SPLIT)
+
+
 def idle_customers(random: Random) -> Scenario:
     """A fifth of the rows are all zeros, target included."""
     frame = honest(random).drop(columns="region")
@@ -144,6 +152,7 @@ KINDS: list[Callable[[Random], Scenario]] = [
     wide_noise,
     four_binary_columns,
     correlated_flags,
+    redundant_columns,
     idle_customers,
     product_catalogue,
     chronological_split,

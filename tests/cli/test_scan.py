@@ -14,7 +14,7 @@ from scan_scenarios import trials
 from scenarios import clean, faulty
 from scenarios.tables import honest
 
-EXAMPLE = "--target churned --split split --entity customer_id --time-column signup_date".split()
+EXAMPLE = ["--target=churned", "--split=split", "--entity=customer_id", "--time-column=signup_date"]
 # Not the benchmark's seeds.
 SEEDS = range(100, 101)
 
@@ -38,7 +38,9 @@ def test_every_planted_fault_is_found(program):
 
 
 def test_clean_look_alikes_are_not_blocked_and_most_pass(program):
-    outcomes = {trial.name: trial.report["outcome"] for trial in trials(clean.KINDS, SEEDS, program)}
+    outcomes = {
+        trial.name: trial.report["outcome"] for trial in trials(clean.KINDS, SEEDS, program)
+    }
     assert "block" not in outcomes.values()
     reviewed = {name.split()[0] for name, outcome in outcomes.items() if outcome == "review"}
     assert reviewed <= {"tiny_table", "running_totals"}
@@ -74,7 +76,8 @@ def test_no_public_table_without_a_known_leak_is_blocked(assay, public_data):
         flags = [f"{flag}={table[key]}" for flag, key in roles.items() if table[key] != "-"]
         path = public_data / table["file"]
         report = assay("scan", path, "--target", table["target"], *flags, "--json").report
-        assert report["data"]["rows"] + report["data"]["rows_without_target"] == int(table["rows"])
+        lines = pd.read_csv(path, sep="\x01", quoting=csv.QUOTE_NONE)
+        assert report["data"]["rows"] + report["data"]["rows_without_target"] == len(lines)
         for finding in report["findings"]:
             if finding["severity"] == "critical":
                 assert set(finding["columns"]) <= set(table["known_leaks"].split(",")), path

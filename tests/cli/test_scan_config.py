@@ -5,7 +5,9 @@ import pytest
 from panels import panel
 from scenarios.tables import split_at_random
 
-CONTRACT = "data: table.csv\ncontract:\n  target: y\n  entity_id: entity\n  prediction_time: month\n"
+CONTRACT = (
+    "data: table.csv\ncontract:\n  target: y\n  entity_id: entity\n  prediction_time: month\n"
+)
 
 
 @pytest.fixture

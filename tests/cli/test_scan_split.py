@@ -56,7 +56,10 @@ def test_validation_rows_are_compared_too(scan, frame):
     frame.loc[(frame["part"] == "train") & (frame.index % 5 == 0), "part"] = "Val"
     run = scan(frame, "--split", "part")
     worst = run.report["findings"][0]
-    assert (worst["severity"], worst["evidence"]["parts"]) == ("critical", ["training", "validation"])
+    assert (worst["severity"], worst["evidence"]["parts"]) == (
+        "critical",
+        ["training", "validation"],
+    )
     assert {part["name"]: part["rows"] for part in run.report["data"]["parts"]} == {
         "training": 432,
         "validation": 108,
@@ -110,7 +113,9 @@ def test_the_files_may_differ_in_columns_and_types(assay, save):
     test = frame[400:].drop(columns="x0").assign(x1="low", contact="user1@example.com")
     files = [save(frame[:400]), "--test", save(test, "test.csv")]
     run = assay("scan", *files, "--target", "y", "--json")
-    accused = {each["columns"][0]: each["severity"] for each in run.findings("COLUMN_MISSING_FROM_PART")}
+    accused = {
+        each["columns"][0]: each["severity"] for each in run.findings("COLUMN_MISSING_FROM_PART")
+    }
     assert accused == {"x0": "high", "x1": "high", "contact": "medium"}
     assert run.findings("PERSONAL_DATA_VALUES")[0]["evidence"]["email_rows"] == 100
 

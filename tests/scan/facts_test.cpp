@@ -40,7 +40,8 @@ RC_GTEST_PROP(ColumnFacts, AgreeWithASet, (const std::vector<int8_t>& cells, boo
   const ColumnFacts facts = describe_column(column);
   RC_ASSERT(count_distinct(column, facts) == distinct.size());
   RC_ASSERT(facts.varies == (distinct.size() > 1));
-  RC_ASSERT(distinct.empty() || (facts.least == *distinct.begin() && facts.greatest == *distinct.rbegin()));
+  RC_ASSERT(distinct.empty() ||
+            (facts.least == *distinct.begin() && facts.greatest == *distinct.rbegin()));
 }
 
 // Each scheme promises to catch every error in one digit.
@@ -87,9 +88,10 @@ TEST(PersonalData, OneValueInsideTextIsEnough) {
 }
 
 TEST(PersonalData, LookAlikesAreNot) {
-  for (const char* cell : {"4111 1111 1111 1112", "000-12-3456", "1.2.3.4", "300.1.1.1", "120.0.0.0",
-                           "2024-01-31 10:00:00+01:00", "logo@2x.png", "A-123-45-6789", "0.4111111111111111",
-                           "GB83 WEST 1234 5698 7654 32", "2125550142", "3 @ 4.50"}) {
+  for (const char* cell :
+       {"4111 1111 1111 1112", "000-12-3456", "1.2.3.4", "300.1.1.1", "120.0.0.0",
+        "2024-01-31 10:00:00+01:00", "logo@2x.png", "A-123-45-6789", "0.4111111111111111",
+        "GB83 WEST 1234 5698 7654 32", "2125550142", "3 @ 4.50"}) {
     EXPECT_THAT(kinds_in({cell, "other"}), IsEmpty()) << cell;
   }
 }
@@ -106,12 +108,14 @@ RC_GTEST_PROP(PersonalData, ChecksumsThatPassByChanceDoNotCount, (uint64_t seed)
   std::vector<std::string> cells(1 + random.below(100));
   for (std::string& cell : cells) {
     cell = "4";
-    for (uint32_t left = 11 + 4 * random.below(2); left > 0; --left) cell += std::to_string(random.below(10));
+    for (uint32_t left = 11 + 4 * random.below(2); left > 0; --left)
+      cell += std::to_string(random.below(10));
   }
   RC_ASSERT(kinds_in(cells).empty());
 }
 
-RC_GTEST_PROP(PersonalData, AnyBytesCanBeSearched, (const std::string& before, const std::string& after)) {
+RC_GTEST_PROP(PersonalData, AnyBytesCanBeSearched,
+              (const std::string& before, const std::string& after)) {
   RC_ASSERT(may_be_personal(before + " user1@example.com " + after));
 }
 

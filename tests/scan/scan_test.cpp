@@ -22,7 +22,8 @@ Column column_from(std::string name, size_t rows, Cell cell) {
 }
 
 const Finding* finding_with(const ScanResult& result, std::string_view code) {
-  const auto found = std::ranges::find(result.findings, code, [](const Finding& one) { return one.rule->code; });
+  const auto found =
+      std::ranges::find(result.findings, code, [](const Finding& one) { return one.rule->code; });
   return found == result.findings.end() ? nullptr : &*found;
 }
 
@@ -31,8 +32,11 @@ Contract target_y() { return {.target = Declared{"y", "test"}}; }
 TEST(Scan, OneExceptionBeyondTheSampleSpoilsTheProof) {
   constexpr size_t kRows = 40'000;
   const Column y = column_from("y", kRows, [](size_t row) { return mix_bits(row) % 2; });
-  const Column almost = column_from("almost", kRows, [&](size_t row) { return row + 1 == kRows ? 1 - y.values()[row] : y.values()[row]; });
-  const Column other = column_from("other", kRows, [&](size_t row) { return 7 - 4 * y.values()[row]; });
+  const Column almost = column_from("almost", kRows, [&](size_t row) {
+    return row + 1 == kRows ? 1 - y.values()[row] : y.values()[row];
+  });
+  const Column other =
+      column_from("other", kRows, [&](size_t row) { return 7 - 4 * y.values()[row]; });
   const ScanResult result = scan_dataset(bind_contract(Table({y, almost, other}), target_y()));
   ASSERT_EQ(result.findings.size(), 2);
   EXPECT_EQ(finding_with(result, "TARGET_COPY")->columns.at(0), "other");
@@ -42,8 +46,11 @@ TEST(Scan, OneExceptionBeyondTheSampleSpoilsTheProof) {
 TEST(Scan, TheSampleKeepsARareClass) {
   constexpr size_t kRows = 200'000;
   const Column y = column_from("y", kRows, [](size_t row) { return row % 30'000 == 20'000; });
-  const Column leak = column_from("x", kRows, [&](size_t row) { return y.values()[row] * 1e4 + static_cast<double>(mix_bits(row) % 1000); });
-  EXPECT_TRUE(finding_with(scan_dataset(bind_contract(Table({y, leak}), target_y())), "NEAR_PERFECT_ASSOCIATION"));
+  const Column leak = column_from("x", kRows, [&](size_t row) {
+    return y.values()[row] * 1e4 + static_cast<double>(mix_bits(row) % 1000);
+  });
+  EXPECT_TRUE(finding_with(scan_dataset(bind_contract(Table({y, leak}), target_y())),
+                           "NEAR_PERFECT_ASSOCIATION"));
 }
 
 RC_GTEST_PROP(Scan, CountsCopiedRowsAsASetDoes, (uint64_t seed)) {
@@ -52,9 +59,12 @@ RC_GTEST_PROP(Scan, CountsCopiedRowsAsASetDoes, (uint64_t seed)) {
   const auto table_of = [](const std::vector<uint64_t>& numbers) {
     std::vector<Column> columns;
     for (const uint64_t salt : {1, 2, 3}) {
-      columns.push_back(column_from("x" + std::to_string(salt), numbers.size(), [&](size_t row) { return mix_bits(numbers[row] * 4 + salt) % 100'000; }));
+      columns.push_back(column_from("x" + std::to_string(salt), numbers.size(), [&](size_t row) {
+        return mix_bits(numbers[row] * 4 + salt) % 100'000;
+      }));
     }
-    columns.push_back(column_from("y", numbers.size(), [&](size_t row) { return numbers[row] % 2; }));
+    columns.push_back(
+        column_from("y", numbers.size(), [&](size_t row) { return numbers[row] % 2; }));
     return Table(columns);
   };
   std::vector<uint64_t> train(120);
@@ -62,9 +72,11 @@ RC_GTEST_PROP(Scan, CountsCopiedRowsAsASetDoes, (uint64_t seed)) {
   for (uint64_t& number : train) number = random.below(200);
   for (uint64_t& number : test) number = random.below(200);
   const std::set<uint64_t> seen(train.begin(), train.end());
-  const auto copies = static_cast<size_t>(std::ranges::count_if(test, [&](uint64_t number) { return seen.contains(number); }));
+  const auto copies = static_cast<size_t>(
+      std::ranges::count_if(test, [&](uint64_t number) { return seen.contains(number); }));
   RC_PRE(copies >= 20U);
-  const ScanResult result = scan_dataset(bind_contract(table_of(train), target_y(), table_of(test)));
+  const ScanResult result =
+      scan_dataset(bind_contract(table_of(train), target_y(), table_of(test)));
   const Finding* finding = finding_with(result, "DUPLICATE_ROWS_ACROSS_SPLIT");
   RC_ASSERT(finding != nullptr);
   RC_ASSERT(std::get<size_t>(finding->evidence.front().second) == copies);
@@ -79,12 +91,14 @@ RC_GTEST_PROP(Scan, NeverProvesALeakInATinyRandomTable, (uint64_t seed)) {
     for (const char* name : {"a", "b_id", "phone", "final", "e", "f"}) {
       const uint32_t first = random.below(2);
       const uint32_t kinds = 1 + random.below(6);
-      columns.push_back(column_from(name, rows, [&](size_t) { return cells[first + random.below(kinds)]; }));
+      columns.push_back(
+          column_from(name, rows, [&](size_t) { return cells[first + random.below(kinds)]; }));
     }
     for (const char* name : {"y", "entity", "time"}) {
       const uint32_t kinds = 1 + random.below(12);
       const double step = random.below(2) == 0 ? 1 : 0.5;
-      columns.push_back(column_from(name, rows, [&](size_t) { return step * random.below(kinds); }));
+      columns.push_back(
+          column_from(name, rows, [&](size_t) { return step * random.below(kinds); }));
     }
     return Table(columns);
   };
@@ -92,9 +106,11 @@ RC_GTEST_PROP(Scan, NeverProvesALeakInATinyRandomTable, (uint64_t seed)) {
   contract.entity = Declared{"entity", "test"};
   contract.time = Declared{"time", "test"};
   const Table train = table_of(1 + random.below(9));
-  const ScanResult result = scan_dataset(bind_contract(train, contract, table_of(1 + random.below(4))));
+  const ScanResult result =
+      scan_dataset(bind_contract(train, contract, table_of(1 + random.below(4))));
   for (const Finding& finding : result.findings) {
-    RC_ASSERT(finding.severity != Severity::kCritical || finding.rule->category == Category::kSplit);
+    RC_ASSERT(finding.severity != Severity::kCritical ||
+              finding.rule->category == Category::kSplit);
   }
 }
 

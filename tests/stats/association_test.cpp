@@ -126,7 +126,8 @@ RC_GTEST_PROP(QuantileBins, KeepTheOrderAndTheMissingCells, (uint64_t seed)) {
   const std::vector<int32_t> bins = quantile_bins({codes, 100}, 10);
   RC_ASSERT(std::ranges::is_sorted(bins));
   RC_ASSERT(std::ranges::count(bins, -1) == std::ranges::count(codes, -1));
-  for (int32_t bin = 0; bin < 10; ++bin) RC_ASSERT(std::abs(std::ranges::count(bins, bin) - 30) < 15);
+  for (int32_t bin = 0; bin < 10; ++bin)
+    RC_ASSERT(std::abs(std::ranges::count(bins, bin) - 30) < 15);
 }
 
 TEST(PopulationShift, IsTheTextbookIndexOnLargeCounts) {

@@ -163,7 +163,8 @@ std::vector<PersonalValues> search_numbers(const Column& column, const NameWords
 
 // A flag, a count or a category is about the thing named, and is not that thing.
 bool could_hold(std::string_view kind, const Column& column, const ColumnFacts& facts) {
-  constexpr size_t kMostValuesOfAFlag = 3;
+  // People share names and streets, but not numbers.
+  const size_t most_values_of_a_category = kind == "person_name" || kind == "address" ? 3 : 20;
   if (facts.filled == 0 ||
       facts.name.has("has,is,count,type,domain,brand,model,network,provider,status,country,os")) {
     return false;
@@ -173,7 +174,7 @@ bool could_hold(std::string_view kind, const Column& column, const ColumnFacts& 
     return facts.least >= 1e5 && !facts.name.has("amount,balance,limit,spend,income,bytes");
   }
   const size_t values = column.levels().size();
-  return values > kMostValuesOfAFlag || 2 * values > facts.filled;
+  return values > most_values_of_a_category || 2 * values > facts.filled;
 }
 
 std::string_view kind_by_name(const Column& column, const ColumnFacts& facts) {
@@ -181,7 +182,9 @@ std::string_view kind_by_name(const Column& column, const ColumnFacts& facts) {
     if (facts.name.has(name.phrases)) return could_hold(name.kind, column, facts) ? name.kind : "";
   }
   const bool is_bare_name = facts.name.words().size() == 1 && facts.name.has("name");
-  return is_bare_name && column.is_text() && could_hold("", column, facts) ? "person_name" : "";
+  return is_bare_name && column.is_text() && could_hold("person_name", column, facts)
+             ? "person_name"
+             : "";
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "assay/scan/facts/personal_patterns.h"
 
+#include <algorithm>
 #include <array>
 
 #include "assay/scan/facts/checksums.h"
@@ -12,26 +13,43 @@ bool is_not_an_image(std::string_view match) {
   return !match.ends_with(".png") && !match.ends_with(".jpg") && !match.ends_with(".svg");
 }
 
+constexpr size_t kShortestLongNumber = 9;
+
+size_t longest_number_in(std::string_view cell) {
+  size_t longest = 0;
+  size_t ended = 0;  // In the groups that a separator has ended.
+  size_t group = 0;
+  for (const char c : cell) {
+    // Without branches, which the digits and letters of a random id would defeat.
+    const auto is_digit = static_cast<size_t>(c >= '0' && c <= '9');
+    const auto is_letter = static_cast<size_t>((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    ended = (ended + group * (1 - is_digit)) * (1 - is_letter);
+    group = (group + 1) * is_digit;
+    longest = std::max(longest, ended);
+  }
+  return std::max(longest, ended + group);
+}
+
 // clang-format off
 constexpr auto kPersonalPatterns = std::to_array<PersonalPattern>({
     {"email", R"([\w.%+-]+@(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})",
      {.dots = 1, .ats = 1}, is_not_an_image, 1, true},
     {"phone", R"(\+[1-9][\d ()-]{7,18}\d|(?:1[ .-])?(?:\([2-9]\d\d\) ?|[2-9]\d\d[ .-])\d{3}[.-]\d{4})",
-     {.digits = 9, .separators = 1}, is_phone_number, 1, true},
+     {.longest_number = 9, .separators = 1}, is_phone_number, 1, true},
     {"phone", R"(\(?\d[\d ().-]{7,18}\d)",
-     {.digits = 9}, is_phone_number, 1, false},
+     {.longest_number = 9}, is_phone_number, 1, false},
     {"card", R"(\d{4}[ -]\d{4}[ -]\d{4}[ -]\d{4}|\d{4}[ -]\d{6}[ -]\d{4,5})",
-     {.digits = 14, .separators = 2}, is_card_number, 0.1, true},
+     {.longest_number = 14, .separators = 2}, is_card_number, 0.1, true},
     {"card", R"([2-6]\d{13,15}|4\d{18})",
-     {.digits = 14}, is_card_number, 0.1, false},
+     {.longest_number = 14}, is_card_number, 0.1, false},
     {"iban", R"([A-Z]{2}\d\d(?:[A-Z0-9]{11,30}|(?: [A-Z0-9]{4}){2,7}(?: [A-Z0-9]{1,3})?))",
      {.digits = 8, .capitals = 2}, is_iban, 1.0 / 97, true},
     {"ssn", R"(\d{3}-\d\d-\d{4})",
-     {.digits = 9, .separators = 2}, is_social_security_number, 1, true},
+     {.longest_number = 9, .separators = 2}, is_social_security_number, 1, true},
     {"ssn", R"(\d{3} ?\d\d ?\d{4})",
-     {.digits = 9}, is_social_security_number, 1, false},
+     {.longest_number = 9}, is_social_security_number, 1, false},
     {"aadhaar", R"([2-9]\d{3}[ -]?\d{4}[ -]?\d{4})",
-     {.digits = 12}, is_aadhaar_number, 0.1, false},
+     {.longest_number = 12}, is_aadhaar_number, 0.1, false},
     {"pan", R"([A-Z][A-Z0-9]{8}[A-Z])",
      {.digits = 4, .capitals = 6}, is_tax_pan, 0.02, true},
     {"ip_address", R"(\d{1,3}(?:\.\d{1,3}){3})",
@@ -73,12 +91,14 @@ CellShape CellShape::of(std::string_view cell) {
     shape.ats += static_cast<size_t>(c == '@');
     shape.separators += static_cast<size_t>(c == ' ' || c == '-' || c == '.' || c == '+');
   }
+  if (shape.digits >= kShortestLongNumber) shape.longest_number = longest_number_in(cell);
   return shape;
 }
 
 bool CellShape::covers(const CellShape& needed) const {
-  return digits >= needed.digits && capitals >= needed.capitals && dots >= needed.dots &&
-         colons >= needed.colons && ats >= needed.ats && separators >= needed.separators;
+  return digits >= needed.digits && longest_number >= needed.longest_number &&
+         capitals >= needed.capitals && dots >= needed.dots && colons >= needed.colons &&
+         ats >= needed.ats && separators >= needed.separators;
 }
 
 std::span<const PersonalPattern> personal_patterns() { return kPersonalPatterns; }

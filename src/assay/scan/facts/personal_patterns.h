@@ -8,6 +8,8 @@ namespace assay {
 // Counts of characters. Most cells lack what a pattern needs, and so never meet it.
 struct CellShape {
   size_t digits = 0;
+  // The digits of the longest number, across its separators, that no letter ends.
+  size_t longest_number = 0;
   size_t capitals = 0;
   size_t dots = 0;
   size_t colons = 0;

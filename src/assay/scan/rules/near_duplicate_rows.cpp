@@ -29,6 +29,7 @@ void check_near_duplicate_rows(const Scan& scan, ScanResult& result) {
     const TwinCount& count = twins.count;
     const double isolated = share_of(twins.isolated, count.held_out);
     const bool made_before_split = twins.isolated >= 5 && isolated >= 0.05 &&
+                                   twins.with_neighbour < twins.isolated &&
                                    twins.expected_per_row <= isolated / 100 &&
                                    count.labels_were_copied() && !pair.is_meant_to_follow_time();
     if (!made_before_split && !count.exceeds_learned_part()) continue;

@@ -14,8 +14,8 @@ constexpr Rule kRowOrder{
     .category = Category::kIdentifier,
     .severity = Severity::kHigh,
     .finds =
-        "A row's place in the file predicts the target. It is low if the file is in order of its "
-        "time or entity column.",
+        "A row's place in the file predicts the target. It is low if it does so weakly, or if the "
+        "file is in order of its time or entity column.",
     .why =
         "A row number then leaks, and a split that is not shuffled gets parts that differ. If the "
         "order is time, a shuffled split flatters the model.",
@@ -23,6 +23,9 @@ constexpr Rule kRowOrder{
         "If the order is time, name it with --time-column. Otherwise shuffle the rows and keep no "
         "row number.",
 };
+
+// An AUC of 0.75. Most files were collected in some order, and drift a little.
+constexpr double kStrengthOfASortedFile = 0.5;
 
 // The declared column that the rows are sorted or grouped by, if any.
 std::string sorting_role(const Dataset& data) {
@@ -54,6 +57,8 @@ void check_row_order_predicts_target(const Scan& scan, ScanResult& result) {
     finding.severity = Severity::kLow;
     finding.message += fmt::format(" The file is in order of {}.", quote(role));
     finding.remediation = "Keep row numbers out of the features.";
+  } else if (link.strongest().strength < kStrengthOfASortedFile) {
+    finding.severity = Severity::kLow;
   }
   result.findings.push_back(std::move(finding));
 }

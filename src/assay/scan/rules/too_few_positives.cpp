@@ -22,7 +22,18 @@ constexpr Rule kFewPositives{
 constexpr size_t kFewestCases = 20;
 
 void check_too_few_positives(const Scan& scan, ScanResult& result) {
-  if (scan.data.target.kind == TargetKind::kNumeric) return;
+  const size_t entities = scan.probe.independent_rows().size();
+  if (entities > 0 && entities < 2 * kFewestCases) {
+    result.not_checked.push_back(
+        {"Any but the plainest ties to the target",
+         fmt::format("It never changes within an entity, and there are only {}.", entities)});
+  }
+  if (scan.data.target.kind == TargetKind::kNumeric) {
+    if (scan.data.table.rows() >= kFewestCases) return;
+    result.not_checked.push_back(
+        {"Any but the plainest ties to the target", "There are too few rows."});
+    return;
+  }
   std::vector<size_t> sizes = scan.probe.outcomes().level_sizes();
   sizes.pop_back();
   const size_t smallest = std::ranges::min(sizes);

@@ -5,6 +5,7 @@
 
 #include "assay/base/parallel.h"
 #include "assay/base/sort.h"
+#include "assay/scan/wording.h"
 #include "assay/stats/quantile.h"
 
 namespace assay {
@@ -16,13 +17,21 @@ constexpr size_t kLongestBand = 48;
 constexpr size_t kCandidatesOfACrowd = 24;
 // As shares of a column's spread, which is its standard deviation if it is normal.
 constexpr double kCloseEnough = 0.03;
+constexpr double kNeighbourly = 4 * kCloseEnough;
 constexpr double kGridStep = 0.4;
 
 // A column on a grid so coarse that close values nearly always fall in one step of it.
 struct GridColumn {
   const Column* column = nullptr;
-  double spread = 0;  // Zero: only equal cells are close.
-  double collision = 1;
+  double spread = 0;     // Zero: only equal cells are close.
+  double collision = 1;  // The chance that two rows have one key.
+  double closeness = 1;  // The chance that their cells are close.
+
+  // Between two cells that differ, in spreads. NaN or infinite where that means nothing.
+  double distance(Row first, Row second) const {
+    if (spread == 0) return INFINITY;
+    return std::abs(column->values()[first] - column->values()[second]) / spread;
+  }
 
   uint64_t key(Row row, size_t band) const {
     if (spread == 0) return cell_key(*column, row);
@@ -34,10 +43,19 @@ struct GridColumn {
   }
 };
 
+size_t count_close_pairs(std::span<const double> sorted, double tolerance) {
+  size_t pairs = 0;
+  for (size_t high = 0, low = 0; high < sorted.size(); ++high) {
+    while (sorted[high] - sorted[low] > tolerance) ++low;
+    pairs += high - low;
+  }
+  return pairs;
+}
+
 GridColumn lay_on_grid(const Column& column, std::span<const Row> sample) {
   GridColumn grid{&column};
+  std::vector<double> values;
   if (column.type() == ColumnType::kReal || column.type() == ColumnType::kInteger) {
-    std::vector<double> values;
     for (const Row row : sample) {
       if (std::isfinite(column.values()[row])) values.push_back(column.values()[row]);
     }
@@ -47,12 +65,20 @@ GridColumn lay_on_grid(const Column& column, std::span<const Row> sample) {
   std::vector<uint64_t> keys(sample.size());
   std::ranges::transform(sample, keys.begin(), [&](Row row) { return grid.key(row, 0); });
   grid.collision = collision_rate(std::move(keys));
+  grid.closeness = grid.collision;
+  if (grid.spread > 0) {
+    const size_t empty = sample.size() - values.size();
+    grid.closeness =
+        share_of(2 * count_close_pairs(values, kCloseEnough * grid.spread) + empty * empty + 1,
+                 sample.size() * (sample.size() - 1) + 1);
+  }
   return grid;
 }
 
 struct Lookup {
   std::optional<Row> twin{};
   bool has_equal = false;
+  bool has_neighbour = false;
   size_t candidates = 0;
 };
 
@@ -71,7 +97,7 @@ class NearSearch {
 
   double expected_per_row() const {
     std::vector<double> rates(grids_.size());
-    std::ranges::transform(grids_, rates.begin(), &GridColumn::collision);
+    std::ranges::transform(grids_, rates.begin(), &GridColumn::closeness);
     sort_values(rates);
     auto expected = static_cast<double>(learned_.size());
     // Any of the cells may be a far one, and at worst those are the most telling.
@@ -130,24 +156,35 @@ class NearSearch {
            periods[first] != periods[second];
   }
 
+  bool are_near(size_t close_cells, size_t far_cells) const {
+    // With few columns, both liberties at once would make strangers twins.
+    constexpr size_t kColumnsForBoth = 8;
+    return far_cells <= most_far_cells_ &&
+           (far_cells == 0 || close_cells == 0 || grids_.size() >= kColumnsForBoth);
+  }
+
   void compare(Row probe, Row candidate, Lookup& lookup) const {
     if (probe == candidate || is_same_entity_later(probe, candidate)) return;
     ++lookup.candidates;
     size_t close = 0;
+    size_t neighbourly = 0;
     size_t far = 0;
     for (const GridColumn& grid : grids_) {
       if (cell_key(*grid.column, probe) == cell_key(*grid.column, candidate)) continue;
-      const std::span<const double> values = grid.column->values();
-      const bool is_close = grid.spread > 0 && std::abs(values[probe] - values[candidate]) <=
-                                                   kCloseEnough * grid.spread;
-      ++(is_close ? close : far);
-      if (far > most_far_cells_) return;
+      const double distance = grid.distance(probe, candidate);
+      if (distance <= kNeighbourly) {
+        ++(distance <= kCloseEnough ? close : neighbourly);
+      } else if (++far > most_far_cells_) {
+        return;
+      }
     }
-    // With few columns, both liberties at once would make strangers twins.
-    constexpr size_t kColumnsForBoth = 8;
-    if (close > 0 && far > 0 && grids_.size() < kColumnsForBoth) return;
+    if (!are_near(close, neighbourly + far)) {
+      lookup.has_neighbour = lookup.has_neighbour || are_near(close + neighbourly, far);
+      return;
+    }
     const auto& periods = facts_->periods.codes;
-    if (close + far == 0 && (periods.empty() || periods[probe] == periods[candidate])) {
+    if (close + neighbourly + far == 0 &&
+        (periods.empty() || periods[probe] == periods[candidate])) {
       lookup.has_equal = true;
     } else if (!lookup.twin) {
       lookup.twin = candidate;
@@ -166,7 +203,7 @@ NearTwins find_near_twins(const Table& table, const SplitFacts& facts, const Par
                           uint64_t seed) {
   std::vector<Row> probes = sample_of(pair.learned_rows, kProbesAPart, seed);
   const NearSearch search(table, facts, pair.learned_rows, probes);
-  NearTwins twins{TwinCount(facts.labels), 0, search.expected_per_row()};
+  NearTwins twins{.count = TwinCount(facts.labels), .expected_per_row = search.expected_per_row()};
   twins.count.learned = probes.size();
   std::ranges::copy(sample_of(pair.held_out_rows, kProbesAPart, seed), std::back_inserter(probes));
   twins.count.held_out = probes.size() - twins.count.learned;
@@ -178,8 +215,10 @@ NearTwins find_near_twins(const Table& table, const SplitFacts& facts, const Par
     for (const std::vector<Lookup>& lookups : by_band) {
       if (!all.twin) all.twin = lookups[probe].twin;
       all.has_equal = all.has_equal || lookups[probe].has_equal;
+      all.has_neighbour = all.has_neighbour || lookups[probe].has_neighbour;
       all.candidates = std::max(all.candidates, lookups[probe].candidates);
     }
+    if (all.has_neighbour && probe >= twins.count.learned) ++twins.with_neighbour;
     if (!all.twin || all.has_equal) continue;
     if (probe < twins.count.learned) {
       ++twins.count.learned_with_twin;

@@ -10,6 +10,9 @@ struct NearTwins {
   TwinCount count;
   // Held-out rows whose twin is one of few rows like it, and not one of a crowd.
   size_t isolated = 0;
+  // Those with a row that is a few times too far to be a twin. Where rows are close by nature there
+  // are more of these than twins.
+  size_t with_neighbour = 0;
   // A bound on the near twins that a row would have if the columns were independent.
   double expected_per_row = 0;
 };
