@@ -48,7 +48,7 @@ class PlainTree {
     while (leaves.size() < leaf_count) {
       const auto best = std::ranges::max_element(leaves, {}, &Leaf::gain);
       if (best->gain <= 0) break;
-      const Leaf parent = *best;
+      const Leaf parent = std::move(*best);
       *best = searched(parent.left);
       leaves.push_back(searched(parent.right));
     }

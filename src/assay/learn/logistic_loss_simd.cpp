@@ -1,6 +1,7 @@
 #include "assay/learn/logistic_loss_simd.h"
 
 #include <algorithm>
+#include <numbers>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "assay/learn/logistic_loss_simd.cpp"
@@ -20,7 +21,8 @@ using Ints = hn::Rebind<int32_t, Floats>;
 HWY_INLINE hn::Vec<Floats> portable_exp(hn::Vec<Floats> x) {
   const Floats f;
   const Ints i;
-  const auto power = Min(Max(x, Set(f, -40.0F)), Set(f, 40.0F)) * Set(f, 1.442695041F);
+  const auto power =
+      Min(Max(x, Set(f, -40.0F)), Set(f, 40.0F)) * Set(f, std::numbers::log2e_v<float>);
   const auto rounder = Set(f, 12582912.0F);  // 1.5 * 2^23 leaves no bits for a fraction.
   const auto whole = (power + rounder) - rounder;
   const auto rest = power - whole;
@@ -28,7 +30,7 @@ HWY_INLINE hn::Vec<Floats> portable_exp(hn::Vec<Floats> x) {
   series = series * rest + Set(f, 9.618129108e-3F);
   series = series * rest + Set(f, 5.550410866e-2F);
   series = series * rest + Set(f, 2.402265070e-1F);
-  series = series * rest + Set(f, 6.931471806e-1F);
+  series = series * rest + Set(f, std::numbers::ln2_v<float>);
   series = series * rest + Set(f, 1.0F);
   return series * BitCast(f, hn::ShiftLeft<23>(ConvertTo(i, whole) + Set(i, 127)));
 }
