@@ -13,6 +13,7 @@ TEST(Text, NearestNameForgivesSlipsButNotOtherNames) {
   EXPECT_EQ(nearest_name("Customer ID", names), "customer_id");
   EXPECT_EQ(nearest_name("chruned", names), "churned");
   EXPECT_EQ(nearest_name("custmer_idd", names), "customer_id");
+  EXPECT_EQ(nearest_name("x1\u00A0", names), "x1");
   EXPECT_EQ(nearest_name("x2", names), std::nullopt);
   EXPECT_EQ(nearest_name("refund", names), std::nullopt);
 }

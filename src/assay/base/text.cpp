@@ -14,6 +14,12 @@ constexpr size_t kLongestQuote = 80;
 std::string without_separators(std::string_view name) {
   std::string plain = lower_ascii(name.substr(0, 4 * kLongestQuote));
   std::erase_if(plain, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '.'; });
+  // Spaces that come with text pasted from a page: no-break, zero-width, and a byte-order mark.
+  for (const std::string_view space : {"\u00A0", "\u200B", "\uFEFF"}) {
+    for (size_t at = plain.find(space); at != std::string::npos; at = plain.find(space, at)) {
+      plain.erase(at, space.size());
+    }
+  }
   return plain;
 }
 

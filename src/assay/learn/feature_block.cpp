@@ -11,7 +11,9 @@
 namespace assay {
 namespace {
 
-constexpr size_t kLaneSlots = 256;
+constexpr size_t kLaneCodes = 256;
+// One cache line more, so that like bins of different lanes do not meet in one cache set.
+constexpr size_t kLaneSlots = kLaneCodes + 8;
 constexpr size_t kPrefetchDistance = 32;
 static_assert(kPrefetchDistance < kListSlack);
 
@@ -44,7 +46,7 @@ constexpr auto kAddRowsByWidth = []<size_t... kIndex>(std::index_sequence<kIndex
 // which a small fold does not earn back.
 std::vector<std::vector<BinnedColumn>> share_lanes(std::vector<BinnedColumn> columns,
                                                    size_t train_rows) {
-  const size_t most_slots = std::min(kLaneSlots, train_rows / 16);
+  const size_t most_slots = std::min(kLaneCodes, train_rows / 16);
   std::ranges::stable_sort(columns, std::greater(), &BinnedColumn::bin_count);
   std::vector<std::vector<BinnedColumn>> lanes;
   std::vector<size_t> slots;

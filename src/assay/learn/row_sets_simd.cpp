@@ -57,14 +57,15 @@ HWY_INLINE size_t move_rows(const uint8_t* bins, const GoesLeft goes_left, std::
   const Bytes d;
   size_t count = 0;
   for (size_t word = 0; word < rows.size(); ++word) {
+    const uint64_t present = rows[word];
+    // An empty word reads bins that are already in the cache, which is cheaper than a branch.
+    const uint8_t* word_bins = bins + (word * 64 & -static_cast<uint64_t>(present != 0));
     uint64_t chosen = 0;
     for (size_t bit = 0; bit < 64; bit += Lanes(d)) {
       uint64_t bits = 0;
-      StoreMaskBits(d, goes_left(LoadU(d, bins + word * 64 + bit)),
-                    reinterpret_cast<uint8_t*>(&bits));
+      StoreMaskBits(d, goes_left(LoadU(d, word_bins + bit)), reinterpret_cast<uint8_t*>(&bits));
       chosen |= bits << bit;
     }
-    const uint64_t present = rows[word];
     left[word] = present & chosen;
     rows[word] = present & ~chosen;
     count += hwy::PopCount(present & chosen);
