@@ -27,7 +27,7 @@ class Shards {
   }
 
  private:
-  static constexpr size_t kCyclesWorthAThread = 12'000;
+  static constexpr size_t kCyclesWorthAThread = 5'000;
   size_t count_;
 };
 

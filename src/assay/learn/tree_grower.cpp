@@ -48,6 +48,7 @@ std::span<const LeafTotals> TreeGrower::grow(const Sums* row_sums, const SumScal
     const size_t child = totals_.size();
     divide(parent, child);
     if (totals_.size() == shape_.leaves) break;
+    if (std::max(totals_[child].rows, totals_[parent].rows) < 2 * shape_.least_leaf_rows) continue;
     // Only the smaller side is counted; the larger inherits the parent's cuts, less those.
     if (totals_[child].rows <= totals_[parent].rows) {
       search(child, parent, split_search);
@@ -85,6 +86,7 @@ void TreeGrower::divide(size_t parent, size_t child) {
   const size_t moved = std::reduce(moved_by_shard_.begin(), moved_by_shard_.end());
   totals_.push_back({split.left, moved});
   totals_[parent] = {totals_[parent].sums - split.left, totals_[parent].rows - moved};
+  splits_[parent] = {};
   splits_.emplace_back();
 }
 
