@@ -31,6 +31,17 @@ def mixed_table(rows: int) -> pd.DataFrame:
     return frame
 
 
+def with_free_text(frame: pd.DataFrame) -> pd.DataFrame:
+    """Three categories give way to text that differs in nearly every row."""
+    random = np.random.default_rng(5)
+    numbers = random.integers(0, 10**7, len(frame))
+    return frame.assign(
+        category0=[random.bytes(16).hex() for _ in numbers],
+        category1=[f"user{number}@example.com" for number in numbers],
+        category2=[f"parcel {number} left depot {number % 977} on time" for number in numbers],
+    )
+
+
 def wide_table(rows: int, columns: int) -> pd.DataFrame:
     random = np.random.default_rng(4)
     frame = pd.DataFrame(random.normal(size=(rows, columns - 1)).round(4)).add_prefix("x")
@@ -63,6 +74,11 @@ def measure() -> str:
         cases = [
             ("1,000,000 x 30, CSV", csv, ROLES),
             ("The same with `--split`", csv, [*ROLES, "--split", "part"]),
+            (
+                "With three columns of unique text",
+                save(with_free_text(large), folder / "text.csv"),
+                ROLES,
+            ),
             ("1,000,000 x 30, Parquet", save(large, folder / "large.parquet"), ROLES),
             ("100,000 x 30, CSV", save(mixed_table(100_000), folder / "small.csv"), ROLES),
             ("10,000 x 5,000, CSV", save(wide_table(10_000, 5000), folder / "wide.csv"), ROLES[:2]),

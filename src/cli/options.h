@@ -34,10 +34,10 @@ CLI::Option* add_choice(CLI::App& command, const std::string& name, Field& field
   std::vector<std::string> words;
   words.reserve(choices.size());
   for (const auto& choice : choices) words.push_back(choice.first);
-  return command
-      .add_option_function<std::string>(
-          name, [&field, choices](const std::string& word) { field = choices.at(word); }, help)
+  return command.add_option(name)
+      ->description(help)
       ->transform(CLI::IsMember(words, CLI::ignore_case))
+      ->each([&field, choices](const std::string& word) { field = choices.at(word); })
       ->type_name("");
 }
 

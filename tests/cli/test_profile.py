@@ -42,6 +42,16 @@ def test_no_personal_value_is_shown_in_any_format(assay, save):
     assert kinds == [["email"], ["card"], ["person_name"], ["birth_date"], ["phone"]]
 
 
+def test_a_note_on_reading_gives_no_personal_example(assay, save):
+    frame = pd.DataFrame({"a": [*range(9), "user1@example.com"], "y": [0, 1] * 5})
+    path, other = save(frame), save(frame.iloc[::-1], "test.csv")
+    for command in [["profile"], ["scan", "--test", other], ["audit", "--dry-run"]]:
+        run = assay(*command, path, "--target", "y", "--json")
+        assert "others made text of 'a'." in run.out
+        assert "example.com" not in run.out + run.err
+    assert "'lots'" in assay("profile", save(frame.replace("user1@example.com", "lots"))).out
+
+
 def test_the_size_is_bounded(assay, save):
     path = save(pd.DataFrame([["é" * 900] * 300] * 2).add_prefix("x"))
     report = assay("profile", path, "--json").report

@@ -23,7 +23,7 @@ constexpr Rule kClassMissing{
 
 std::string name_class(const Scan& scan, Row row) {
   const Target& target = scan.data.target;
-  std::string value = all_rows(scan.data).column(target.column).text(row);
+  const std::string value = all_rows(scan.data).column(target.column).text(row);
   return target.merges_values && value != target.class_names[1] ? target.class_names[0] : value;
 }
 
