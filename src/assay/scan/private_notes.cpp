@@ -16,7 +16,7 @@ void withhold_personal_examples(const Table& table, std::span<std::string> notes
              !find_personal_data(column, describe_column(column)).kinds().empty();
     };
     if (may_be_personal(note) || std::ranges::any_of(table.columns(), is_personal_subject)) {
-      note.replace(example, std::string::npos, ".");
+      note = note.substr(0, example) + '.';
     }
   }
 }
