@@ -61,7 +61,7 @@ def false_alarms() -> list[list[str]]:
     late = (any(window["judged"] for window in report["windows"][1:]) for report in reports)
     return [
         ["Noise, 3,000 rows: confirmed", share(report["null"]["confirmed"] for report in reports)],
-        ["The same: a latest-period leak reported", share(late)],
+        ["The same: a leak reported in another window", share(late)],
         ["The same: TRUSTED", share(r["summary"]["verdict"] == "TRUSTED" for r in reports)],
         ["The same: median draws, both channels", f"{draws:.0f}"],
     ]

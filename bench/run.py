@@ -8,7 +8,16 @@ from pathlib import Path
 
 from harness import CORES, PUBLIC_DATA, ROOT
 
-BENCHMARKS = ["fit_speed", "certify_speed", "accuracy", "agreement", "calibration", "memory"]
+BENCHMARKS = [
+    "fit_speed",
+    "certify_speed",
+    "accuracy",
+    "agreement",
+    "calibration",
+    "memory",
+    "scan_scenarios",
+    "scan_speed",
+]
 NEED_PUBLIC_DATA = {"accuracy"}
 PEERS = ["lightgbm", "xgboost", "scikit-learn", "zekan", "pyarrow"]
 PAGE = ROOT / "docs/benchmarks.md"

@@ -25,6 +25,10 @@ void add_audit_command(CLI::App& app, Console& console, Action& action) {
       ->type_name("AUC");
   command.add_flag("--dry-run", request->dry_run, "Check the roles and the folds, and fit nothing");
   command.add_flag("--with-precision")->description("No effect: the interval is always given");
+  command.add_option("--estimator")
+      ->description("The model that is fitted")
+      ->check(CLI::IsMember({"histgb"}))
+      ->type_name("");
   add_jobs_option(command, request->jobs);
   add_data_options(command, request->input);
   add_console_options(command, console);

@@ -138,11 +138,18 @@ def test_unknown_columns_get_the_nearest_name(audit, small_panel):
     assert error_of(audit(small_panel, roles=both))[0] == "CONFLICTING_ROLES"
 
 
-@pytest.mark.parametrize("typed", ["closure_raeson", "Closure Reason", "closure"])
+@pytest.mark.parametrize(
+    "typed", ["closure_raeson", "Closure Reason", "closure", "reason_of_closure"]
+)
 def test_a_misspelt_forbidden_column_is_not_taken_for_removed(audit, small_panel, typed):
     code, text = error_of(audit(small_panel.assign(closure_reason=1), forbid=typed))
     assert code == "UNKNOWN_COLUMN"
     assert "'closure_reason'" in text
+
+
+@pytest.mark.parametrize("typed", ["", "x*"])
+def test_an_empty_name_or_a_pattern_is_refused(audit, small_panel, typed):
+    assert error_of(audit(small_panel, "--forbid", typed, forbid=None))[0] == "UNKNOWN_COLUMN"
 
 
 def test_a_forbidden_column_that_is_gone_is_noted(audit, small_panel):

@@ -92,6 +92,13 @@ def test_twin_columns_split_the_leakage(audit, small_panel, idlers):
     assert (run.report["windows"][0]["sampled_orders"] > 0) == (idlers == 5)
 
 
+def test_noise_among_many_forbidden_columns_is_not_accused(audit, small_panel):
+    noise = {f"n{i}": leak(small_panel, 0.0, 10 + i) for i in range(30)}
+    frame = small_panel.assign(leak=leak(small_panel, 1.0, 1), **noise)
+    run = audit(frame, forbid=",".join(["leak", *noise]))
+    assert run.findings("MEASURED_LEAKAGE")[0]["columns"] == ["leak"]
+
+
 def test_the_null_follows_its_formulas_and_stopping_early_takes_the_same_draws(audit, small_panel):
     full = audit(small_panel, "--tier", "certify", "--full-null").report
     early = audit(small_panel, "--tier", "certify").report

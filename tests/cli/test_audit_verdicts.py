@@ -18,7 +18,9 @@ def noisy_copy(labels, flipped):
 
 def test_each_tier_on_a_leak(audit, small_panel):
     frame = small_panel.assign(leak=noisy_copy(small_panel["y"], 0.15))
-    assert answer(audit(frame, "--tier", "scan")) == ("NOT_MEASURED", "SCREENED", "pass", 0)
+    screened = audit(frame, "--tier", "scan")
+    assert answer(screened) == ("NOT_MEASURED", "SCREENED", "review", 0)
+    assert screened.findings("FORBIDDEN_COLUMN_PRESENT")[0]["severity"] == "high"
     assert answer(audit(frame)) == ("UNCONFIRMED_HIGH_DAMAGE", "AUDITED", "block", 1)
     certified = audit(frame, *CERTIFY)
     assert answer(certified) == ("FAILED", "CERTIFIED", "block", 1)
@@ -84,6 +86,62 @@ def test_a_leak_in_the_latest_periods_only_is_confirmed_there(audit, first_month
     assert run.report["null"]["confirmed"]
     assert run.report["gate"]["triggered"]
     assert run.findings("LATEST_PERIOD_LEAKAGE")[0]["columns"] == ["leak"]
+
+
+@pytest.mark.parametrize("rows", ["month < '2020-03'", "'2020-07' < month < '2020-09'"])
+def test_a_leak_that_forward_folds_cannot_use_is_found_across_time(audit, small_panel, rows):
+    frame = small_panel.assign(leak=np.where(small_panel.eval(rows), small_panel["y"] + 1, 0))
+    run = audit(frame, *CERTIFY)
+    assert run.report["windows"][0]["damage"] == "low"
+    assert (run.report["outcome"], run.report["null"]["confirmed"]) == ("block", True)
+    assert run.findings("LEAKAGE_ACROSS_TIME")[0]["columns"] == ["leak"]
+
+
+def test_a_forbidden_date_leaks_through_its_distance_from_the_prediction(audit, small_panel):
+    days = np.random.default_rng(0).integers(1, 30, 3000) + 25 * (1 - small_panel["y"])
+    frame = small_panel.assign(
+        leak=pd.to_datetime(small_panel["month"]) + pd.to_timedelta(days, "D")
+    )
+    assert audit(frame).report["summary"]["with_forbidden_score"] > 0.98
+
+
+def test_a_column_that_only_tells_the_time_is_no_leak(audit, small_panel):
+    random = np.random.default_rng(0)
+    month = small_panel.groupby("entity").cumcount()
+    # The target drifts, so a model that mixes the periods gains from knowing the time.
+    drifting = small_panel["y"] | (random.random(3000) < month / 15)
+    frame = small_panel.assign(y=drifting.astype(int), leak=month + random.random(3000) / 2)
+    assert not any(window["judged"] for window in audit(frame).report["windows"][1:])
+
+
+def test_nothing_is_certified_unless_something_was_declared(audit, small_panel):
+    undeclared = audit(small_panel, *CERTIFY, forbid=None)
+    assert answer(undeclared) == ("UNCONFIRMED_LOW_DAMAGE", "AUDITED", "pass", 0)
+    removed = audit(small_panel.drop(columns="leak"), *CERTIFY)
+    assert answer(removed) == ("TRUSTED", "CERTIFIED", "pass", 0)
+
+
+@pytest.mark.parametrize(
+    ("twin", "found"),
+    [
+        (lambda leak: 1 - 2 * leak, True),
+        (lambda leak: "band " + leak.astype(str), True),
+        (lambda leak: leak.clip(0), False),
+        (lambda leak: leak.sample(frac=1, random_state=0).to_numpy(), False),
+    ],
+)
+def test_an_undeclared_twin_of_a_forbidden_column_needs_review(audit, small_panel, twin, found):
+    frame = small_panel.assign(leak=leak(small_panel, 1.0, 1).round().astype(int))
+    run = audit(frame.assign(other=twin(frame["leak"])))
+    accused = [finding["columns"] for finding in run.findings("FORBIDDEN_COLUMN_TWIN")]
+    assert accused == ([["other"]] if found else [])
+
+
+def test_what_could_not_be_measured_is_said(audit, save, small_panel):
+    frame = small_panel.assign(leak=[f"case {row} closed" for row in range(3000)])
+    said = str(audit(frame, "--test", save(frame.tail(100), "test.csv")).report["not_checked"])
+    assert "the words in 'leak'" in said
+    assert "rows of the test file" in said
 
 
 def test_a_target_that_is_fixed_per_entity_is_scored_on_unseen_entities(audit, small_panel):

@@ -32,6 +32,7 @@ def test_a_config_gives_the_audit_that_flags_give(configured, audit, small_panel
     "saved",
     [
         "\ufeff" + CONTRACT.replace("\n", "\r\n"),
+        f"# roles\n{CONTRACT}".replace("\n", "\r"),
         f"---\n# roles\n{CONTRACT}\n...\n",
         CONTRACT.replace("\n    - leak", " leak"),
         CONTRACT.replace("\n    - leak", " ['leak']\n  categorical_features:"),
@@ -124,6 +125,8 @@ def test_damage_thresholds_are_settings(configured, thresholds, damage):
         (CONTRACT + "severity:\n  high_share: 0.5\n", 8, "above its 'severe'"),
         (CONTRACT.replace("target: y", "target: [y, z]"), 4, "single name"),
         (CONTRACT.replace("  target", "\ttarget"), 4, "not valid YAML"),
+        (CONTRACT.replace(": y", ":\u00a0y"), 4, "no-break space"),
+        (CONTRACT + "ignore: [{code: TARGET_COPI, reason: x}]\n", 8, "mean TARGET_COPY"),
         ("", 1, "empty"),
         ("just words", 1, "key: value"),
         ("[" * 10_000, 1, "not valid YAML"),
@@ -131,7 +134,7 @@ def test_damage_thresholds_are_settings(configured, thresholds, damage):
     ids=lambda value: str(value)[-24:],
 )
 def test_a_faulty_config_gets_its_line(configured, config, line, said):
-    run = configured(config)
+    run = configured(config, "--dry-run")
     assert run.code == 2
     assert f"assay.yml line {line}:" in run.report["error"]["message"]
     assert said in run.err

@@ -47,9 +47,8 @@ def test_a_note_on_reading_gives_no_personal_example(assay, save):
     path, other = save(frame), save(frame.iloc[::-1], "test.csv")
     for command in [["profile"], ["scan", "--test", other], ["audit", "--dry-run"]]:
         run = assay(*command, path, "--target", "y", "--json")
-        assert "others made text of 'a'." in run.out
+        assert "others made text of 'a' (one in data row 10)." in run.out
         assert "example.com" not in run.out + run.err
-    assert "'lots'" in assay("profile", save(frame.replace("user1@example.com", "lots"))).out
 
 
 def test_the_size_is_bounded(assay, save):

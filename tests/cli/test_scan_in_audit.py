@@ -20,14 +20,13 @@ def test_an_honest_panel_has_nothing_above_low(audit, frame):
     assert report["outcome"] == "pass"
 
 
-@pytest.mark.parametrize("tier", ["scan", "audit"])
-def test_a_forbidden_column_is_left_to_the_measured_damage(audit, frame, tier):
+def test_a_forbidden_column_is_left_to_the_measured_damage(audit, frame):
     frame["final_result"] = leak(frame, 6, 1)
     frame["closed"] = days_after(frame["month"], 5 + 30 * frame["y"].to_numpy())
     frame["case_id"] = np.arange(len(frame))
-    run = audit(frame, "--tier", tier, "--forbid", "final_result,closed,case_id")
+    run = audit(frame, "--forbid", "final_result,closed,case_id")
     raised = {each["code"] for each in run.report["findings"] if each["severity"] != "low"}
-    assert raised == ({"MEASURED_LEAKAGE"} if tier == "audit" else set())
+    assert raised == {"MEASURED_LEAKAGE"}
 
 
 @pytest.mark.parametrize("flags", [[], ["--forbid", "twin"], ["--tier", "scan"]])

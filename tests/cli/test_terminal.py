@@ -39,7 +39,7 @@ def test_a_column_name_cannot_drive_the_terminal(audit, small_panel):
 
 
 def test_a_dry_run_lists_the_folds_and_fits_nothing(audit, small_panel):
-    run = audit(small_panel, "--dry-run", "--with-precision")
+    run = audit(small_panel, "--dry-run", "--with-precision", "--estimator", "histgb")
     assert (run.code, run.report["kind"]) == (0, "audit-plan")
     assert [fold["deployable_score"] for fold in run.report["folds"]] == [None] * 5
     assert "Fold 5: trains on 2,500 rows" in run.err
@@ -58,6 +58,8 @@ def test_quiet_leaves_only_the_json(audit, small_panel):
         ["--jobs", "-1"],
         ["--seed", "1.5"],
         ["--sep", "ab"],
+        ["--estimator", "svm"],
+        ["--stability", "--tier", "scan"],
         ["--seeds", "3"],
         ["--stability", "--seeds", "1"],
         ["--full-null", "--tier", "audit"],

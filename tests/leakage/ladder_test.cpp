@@ -61,17 +61,26 @@ TEST(Ladder, FollowsTheTable) {
   }
 }
 
-TEST(Ladder, ALateLeakMustStandClearOfThePooledOne) {
-  const auto late = [](Window window, const Gap& gap) {
-    return Measurement{.window = window, .gap = gap, .damage = damage_of(gap, {})};
+TEST(Ladder, AHiddenLeakMustStandOutAndBeSeconded) {
+  // The leakage of the pooled, latest, inside-latest and across-time windows.
+  const auto hidden = [](std::array<double, 4> leakages, double margin = 0.005) {
+    std::vector<Measurement> windows;
+    for (const double leakage : leakages) {
+      const Gap gap = gap_of(leakage, 0.7, margin);
+      windows.push_back({static_cast<Window>(windows.size()), "", gap, damage_of(gap, {})});
+    }
+    return find_hidden_leak(windows);
   };
-  const Measurement clean = late(Window::kPooled, gap_of(0, 0.7));
-  const Measurement small = late(Window::kPooled, gap_of(0.025, 0.7));
-  EXPECT_TRUE(shows_only_there(late(Window::kLatest, gap_of(0.02, 0.7)), clean));
-  EXPECT_FALSE(shows_only_there(late(Window::kLatest, gap_of(0.02, 0.7, 0.015)), clean));
-  EXPECT_FALSE(shows_only_there(late(Window::kLatest, gap_of(0.035, 0.7)), small));
-  EXPECT_TRUE(shows_only_there(late(Window::kLatest, gap_of(0.2, 0.7)), small));
-  EXPECT_FALSE(shows_only_there(late(Window::kInsideLatest, gap_of(0.02, 0.7)), clean));
+  EXPECT_EQ(hidden({0, 0.02, 0.02, 0}), 1);
+  EXPECT_EQ(hidden({0, 0.02, 0.02, 0}, 0.015), std::nullopt);
+  EXPECT_EQ(hidden({0, 0.2, 0, 0}), std::nullopt);
+  EXPECT_EQ(hidden({0.025, 0.035, 0.035, 0.03}), std::nullopt);
+  EXPECT_EQ(hidden({0.025, 0.2, 0.2, 0.1}), 1);
+  EXPECT_EQ(hidden({0, 0.02, 0.2, 0.02}), 2);
+  EXPECT_EQ(hidden({0, 0, 0.02, 0.006}), std::nullopt);
+  EXPECT_EQ(hidden({0, 0, 0, 0.02}), 3);
+  EXPECT_EQ(hidden({-0.1, 0, 0.21, 0.2}), 3);
+  EXPECT_EQ(hidden({0.1, 0.25, 0.25, 0.25}), std::nullopt);
 }
 
 TEST(Verdict, ChangingWithTheSeedIsInconclusive) {

@@ -36,7 +36,7 @@ TEST(Dates, AreNotReadIntoOtherText) {
     EXPECT_THAT(read_cells({text}), StartsWith("text")) << text;
   }
   EXPECT_THAT(notes_on({"2024-01-30", "2024-02-30", "2024-03-30"}),
-              ElementsAre(HasSubstr("'2024-02-30' in data row 2")));
+              ElementsAre(HasSubstr("in data row 2")));
 }
 
 TEST(DateOrder, IsProvedByOneCell) {

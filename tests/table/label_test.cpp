@@ -23,7 +23,7 @@ TEST(Labels, TakeTheirCommonestCase) {
   EXPECT_EQ(read_cells({"yes", " Yes", "YES\u00A0", "Yes", "No"}), "text: Yes|Yes|Yes|Yes|No");
   EXPECT_EQ(read_cells({"Да", "ДА", "Été", "été"}), "text: Да|Да|Été|Été");
   EXPECT_EQ(read_cells({"Y", "y", "N"}), "text: Y|Y|N");
-  EXPECT_THAT(notes_on({"yes", "Yes"}), ElementsAre(HasSubstr("'yes' and 'Yes'")));
+  EXPECT_THAT(notes_on({"yes", "Yes"}), ElementsAre(HasSubstr("read as one in 'x'")));
 }
 
 TEST(Labels, ThatAreIdsKeepTheirCase) {

@@ -30,6 +30,9 @@ AuditSettings settings_from(const AuditRequest& request) {
   require_option(!request.full_null || settings.tier == Tier::kCertify,
                  "--full-null needs the null, which this tier does not run.",
                  "Use --tier certify.");
+  require_option(!request.stability || request.tier != Tier::kScan,
+                 "--stability needs the null, and the scan tier fits no model.",
+                 "Leave out --tier.");
   require_option(request.stability || !request.seeds, "--seeds has no effect without --stability.",
                  "Add --stability, or use --seed to choose the one seed.");
   require_option(!request.stability ||
@@ -80,12 +83,16 @@ Report run_audit(const AuditRequest& request, const Progress::Listener& listener
     settings.thresholds = input.config.thresholds;
     if (settings.tier != Tier::kScan || request.dry_run) require_binary_target(input.data);
     if (request.dry_run) {
+      check_ignores(input.data, input.config.ignore);
       plan_audit(input.data, settings, report);
       return;
     }
-    scan_input(input,
-               settings.tier == Tier::kScan ? ScanPurpose::kAuditWithoutModel : ScanPurpose::kAudit,
+    scan_input(input, settings.tier == Tier::kScan ? ScanPurpose::kScan : ScanPurpose::kAudit,
                report);
+    if (input.data.split && !input.data.split->column && settings.tier != Tier::kScan) {
+      report.add({}, {{{"Leakage in the rows of the test file",
+                        "They were compared with the table, but not fitted or scored."}}});
+    }
     // The folds have no use for it, and it can be a second copy of the table.
     input.data.split.reset();
     Progress progress(listener);

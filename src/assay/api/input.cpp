@@ -9,16 +9,9 @@
 #include "assay/base/text.h"
 #include "assay/contract/bind.h"
 #include "assay/contract/column_lookup.h"
-#include "assay/scan/private_notes.h"
 
 namespace assay {
 namespace {
-
-LoadedTable read_discreetly(const std::string& path, const ReadOptions& options) {
-  LoadedTable loaded = read_table(path, options);
-  withhold_personal_examples(loaded.table, loaded.notes);
-  return loaded;
-}
 
 Contract with_flags(Contract contract, const DataRequest& request) {
   const auto set = [](std::optional<Declared>& field, const std::optional<std::string>& value,
@@ -104,7 +97,7 @@ std::optional<Table> read_test_file(const DataRequest& request, UnboundInput& in
                             file->origin, input.contract.split->origin),
                 "Keep one of the two.");
   }
-  LoadedTable test = read_discreetly(file->text, request.read);
+  LoadedTable test = read_table(file->text, request.read);
   provenance.test_sha256 = std::move(test.sha256);
   std::vector<std::string>& notes = input.loaded.notes;
   for (const std::string& note : test.notes) {
@@ -122,7 +115,7 @@ UnboundInput read_input(const DataRequest& request, Provenance& provenance) {
     throw Error("NO_DATA", "No table was named.",
                 "Give its path after the command, with --data, or as 'data' in the config.");
   }
-  LoadedTable loaded = read_discreetly(path, request.read);
+  LoadedTable loaded = read_table(path, request.read);
   provenance.data_sha256 = loaded.sha256;
   provenance.config_sha256 = config.sha256;
   provenance.version = version();

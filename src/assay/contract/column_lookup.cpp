@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ranges>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -28,12 +29,27 @@ std::string spaced_words(std::string_view name) {
   return words;
 }
 
-// A slip of the keys, or a longer name with this one in it, as a one-hot column has.
+// In any order, and without short words such as "n" and "num". Empty if fewer than two are left.
+std::set<std::string> main_words(std::string_view name) {
+  const std::string spaced = spaced_words(name);
+  std::set<std::string> words;
+  for (const auto word : std::views::split(spaced, ' ')) {
+    const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+    if (word.size() > 3 || std::ranges::any_of(word, is_digit))
+      words.emplace(word.begin(), word.end());
+  }
+  return words.size() < 2 ? std::set<std::string>() : words;
+}
+
+// A slip of the keys, the same words in another order, or a longer name with this one in it, as a
+// one-hot column has.
 std::optional<std::string> resembling(std::string_view name, std::span<const std::string> columns) {
   if (auto nearest = nearest_name(name, columns)) return nearest;
-  const std::string words = spaced_words(name);
+  const std::string phrase = spaced_words(name);
+  const std::set<std::string> words = main_words(name);
   for (const std::string& column : columns) {
-    if (spaced_words(column).find(words) != std::string::npos) return column;
+    if (spaced_words(column).find(phrase) != std::string::npos) return column;
+    if (!words.empty() && main_words(column) == words) return column;
   }
   return std::nullopt;
 }
@@ -56,6 +72,8 @@ std::vector<Declared> split_lists(const Table& table, std::span<const Declared> 
       single.push_back(name);
       continue;
     }
+    // An unset variable in a script must not pass for a list of nothing.
+    if (trim(name.text).empty()) throw unknown_column(name, "Name a column, or leave this out.");
     for (const auto part : std::views::split(name.text, ',')) {
       const std::string_view text = trim({part.begin(), part.end()});
       if (!text.empty()) single.push_back({std::string(text), name.origin});
@@ -84,6 +102,9 @@ ForbiddenColumns find_forbidden(const Table& table, std::span<const Declared> na
     allowed.push_back(table.column(column).name());
   }
   for (const Declared& name : absent) {
+    if (name.text.find('*') != std::string::npos) {
+      throw unknown_column(name, "Patterns are not read; name each column in full.");
+    }
     if (const auto near = resembling(name.text, allowed)) {
       throw unknown_column(name,
                            fmt::format("Did you mean {}? If the column is gone from the data, "

@@ -70,6 +70,7 @@ struct Dataset {
   std::optional<Split> split{};
   std::vector<size_t> features{};    // Every column without one of the roles above.
   std::vector<size_t> forbidden{};   // The features that are declared unknown at prediction time.
+  bool forbidden_removed = false;    // Some were declared, and are no longer in the table.
   std::vector<std::string> notes{};  // What binding chose or dropped, a sentence each.
   std::vector<NotChecked> not_checked{};
 

@@ -15,7 +15,16 @@ namespace assay {
 YamlValue::YamlValue(const YAML::Node& node, std::string file, std::string key, int line)
     : node_(node), file_(std::move(file)), key_(std::move(key)), line_(line) {}
 
-YamlValue YamlValue::parse(const std::string& text, const std::string& file) {
+YamlValue YamlValue::parse(std::string text, const std::string& file) {
+  // YAML ends a line at a lone CR too. The parser does not, and a comment would swallow the rest.
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
+  if (const size_t at = text.find(":\u00A0"); at != std::string::npos) {
+    const auto line = std::ranges::count(std::string_view(text).substr(0, at), '\n') + 1;
+    YamlValue({}, file, "", static_cast<int>(line))
+        .fail("a no-break space follows the colon.", "Type a plain space there.");
+  }
   std::vector<YAML::Node> documents;
   try {
     documents = YAML::LoadAll(text);

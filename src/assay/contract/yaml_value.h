@@ -20,7 +20,7 @@ class YamlValue {
   };
 
   // The one document in `text`.
-  static YamlValue parse(const std::string& text, const std::string& file);
+  static YamlValue parse(std::string text, const std::string& file);
 
   const std::string& key() const { return key_; }
 

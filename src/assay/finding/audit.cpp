@@ -28,7 +28,7 @@ std::string_view name_of(FoldScheme scheme) {
 }
 
 std::string_view name_of(Window window) {
-  constexpr std::array kNames = {"pooled", "latest", "inside_latest"};
+  constexpr std::array kNames = {"pooled", "latest", "inside_latest", "across_time"};
   return kNames.at(static_cast<size_t>(window));
 }
 

@@ -31,6 +31,7 @@ enum class Window {
   kPooled,        // The folds that end before the last periods.
   kLatest,        // The folds that do not, or else the last one.
   kInsideLatest,  // Folds cut inside the last block, which no forward fold trains on.
+  kAcrossTime,    // Folds over all rows that keep entities apart and ignore the order of time.
 };
 
 std::string_view evidence_level(Tier tier);
@@ -85,6 +86,11 @@ struct Measurement {
   bool judged = false;
   Attribution attribution{};
   std::vector<NullTest> nulls{};  // One a seed; none below the certify tier.
+
+  // Whether there is a leak to lay at some column's door, however small or unconfirmed.
+  bool shows_a_leak() const {
+    return gap.low > 0 || damage != Damage::kLow || (!nulls.empty() && nulls.front().confirmed);
+  }
 };
 
 struct FoldResult {

@@ -1,7 +1,7 @@
 #include "assay/leakage/findings.h"
 
+#include <algorithm>
 #include <array>
-#include <cmath>
 
 #include <fmt/ranges.h>
 
@@ -23,6 +23,10 @@ constexpr std::array kLeakageRules = {
          "A leak that shows in the latest periods and not in the pooled folds.",
          "A pipeline that changed recently leaks into the next model, whatever its history.",
          "Find what changed in how the columns are filled, and keep them out of the model."},
+    Rule{"LEAKAGE_ACROSS_TIME", Category::kTargetLeakage, Severity::kCritical,
+         "A leak that shows in folds which mix the periods, and not in forward ones.",
+         "A backfilled or drifting column inflates a random split's score and spoils the model.",
+         kDropTheColumns},
     Rule{"ENTITY_MEMORISED", Category::kSplit, Severity::kHigh,
          "A target that hardly varies within an entity, and the score that remembering it adds.",
          "Forward folds then test on answers that the model has seen. New entities score less.",
@@ -44,22 +48,23 @@ constexpr std::array kLeakageRules = {
 };
 constexpr const Rule* kMeasuredLeakage = &std::get<0>(kLeakageRules);
 constexpr const Rule* kLatestPeriodLeakage = &std::get<1>(kLeakageRules);
-constexpr const Rule* kEntityMemorised = &std::get<2>(kLeakageRules);
-constexpr const Rule* kNoHeadroom = &std::get<3>(kLeakageRules);
-constexpr const Rule* kUnstableVerdict = &std::get<4>(kLeakageRules);
-constexpr const Rule* kTooLittleData = &std::get<5>(kLeakageRules);
+constexpr const Rule* kLeakageAcrossTime = &std::get<2>(kLeakageRules);
+constexpr const Rule* kEntityMemorised = &std::get<3>(kLeakageRules);
+constexpr const Rule* kNoHeadroom = &std::get<4>(kLeakageRules);
+constexpr const Rule* kUnstableVerdict = &std::get<5>(kLeakageRules);
+constexpr const Rule* kTooLittleData = &std::get<6>(kLeakageRules);
 
-// The largest share, and those that are not mere noise beside it.
+// The largest share, and those that are not mere noise beside it. Only noise makes a share
+// negative, so the lowest one shows how far noise reaches.
 std::vector<std::string> accused_columns(const Attribution& attribution) {
   constexpr double kPartOfTheLargest = 0.05;
   constexpr double kNoiseOfARefit = 0.002;
+  const double largest = attribution.shares.front().leakage;
+  const double noise = std::max(kNoiseOfARefit, -2 * attribution.shares.back().leakage);
+  const double least = std::max(kPartOfTheLargest * largest, std::min(noise, largest / 2));
   std::vector<std::string> columns;
   for (const ColumnShare& share : attribution.shares) {
-    const double largest = attribution.shares.front().leakage;
-    if (share.leakage >=
-        std::max(kPartOfTheLargest * largest, std::min(kNoiseOfARefit, largest / 2))) {
-      columns.push_back(share.column);
-    }
+    if (share.leakage >= least) columns.push_back(share.column);
   }
   return columns;
 }
@@ -72,29 +77,31 @@ Evidence evidence_of(const Gap& gap, std::string higher, std::string lower,
           {"interval", std::vector{gap.low, gap.high}}};
 }
 
-std::string explain_pooled_leakage(const Measurement& measurement, Verdict verdict) {
+std::string explain_no_leak(const Measurement& measurement, Verdict verdict) {
   const Gap& gap = measurement.gap;
   if (measurement.attribution.shares.empty()) {
     return fmt::format(
-        "No forbidden column is in the table, so none adds to the AUC of {:.4f}. Leaks in "
-        "undeclared columns were not measured.",
+        "No feature is forbidden, so the AUC of {:.4f} stands as measured. Leaks in undeclared "
+        "columns were not measured.",
         gap.deployable);
   }
+  const std::string scores =
+      fmt::format("the AUC is {:.4f} with the forbidden columns and {:.4f} without",
+                  gap.with_forbidden, gap.deployable);
   if (verdict == Verdict::kTrusted) {
-    return fmt::format(
-        "The forbidden columns add nothing beyond noise: the AUC is {:.4f} with them and {:.4f} "
-        "without.",
-        gap.with_forbidden, gap.deployable);
+    return fmt::format("{}: {}.", gap.high < 0 ? "No leak, only a loss" : "No leak beyond noise",
+                       scores);
   }
-  if (gap.low <= 0 && measurement.damage == Damage::kLow && verdict != Verdict::kRisky) {
-    return fmt::format(
-        "No leak stands out: the AUC is {:.4f} with the forbidden columns and {:.4f} without. {}",
-        gap.with_forbidden, gap.deployable,
-        verdict == Verdict::kInconclusive
-            ? fmt::format("But the data is too thin to rule out a leak of {:.4f}.", gap.high)
-            : "Only --tier certify can clear them.");
-  }
-  return {};
+  return fmt::format(
+      "No leak stands out: {}. {}", scores,
+      verdict == Verdict::kInconclusive
+          ? fmt::format("But the data is too thin to rule out a leak of {:.4f}.", gap.high)
+          : "Only --tier certify can clear them.");
+}
+
+const Rule* rule_of(Window window) {
+  if (window == Window::kPooled) return kMeasuredLeakage;
+  return window == Window::kAcrossTime ? kLeakageAcrossTime : kLatestPeriodLeakage;
 }
 
 std::string_view explain_null(Verdict verdict) {
@@ -116,33 +123,35 @@ std::span<const Rule> leakage_rules() { return kLeakageRules; }
 
 std::string explain_leakage(const Measurement& measurement, Verdict verdict) {
   const bool pooled = measurement.window == Window::kPooled;
-  if (pooled) {
-    std::string no_leak = explain_pooled_leakage(measurement, verdict);
-    if (!no_leak.empty()) return no_leak;
+  if (pooled && (verdict == Verdict::kTrusted || !measurement.shows_a_leak())) {
+    return explain_no_leak(measurement, verdict);
   }
   const Gap& gap = measurement.gap;
-  return fmt::format(
-      "{}{:.4f} of the {:.4f} AUC {} false, and comes from {}. The score to expect in use is "
-      "{:.4f}. {}",
-      pooled ? "" : fmt::format("In the latest periods only ({}), ", measurement.span), gap.leakage,
-      gap.with_forbidden, gap.low > 0 && verdict != Verdict::kInconclusive ? "is" : "may be",
-      quote_all(accused_columns(measurement.attribution), 3), gap.deployable,
-      explain_null(verdict));
+  const std::string leak = fmt::format(
+      "{:.4f} of the {:.4f} AUC {} false, and comes from {}.", gap.leakage, gap.with_forbidden,
+      gap.low > 0 && verdict != Verdict::kInconclusive ? "is" : "may be",
+      quote_all(accused_columns(measurement.attribution), 3));
+  if (pooled) {
+    return fmt::format("{} The score to expect in use is {:.4f}. {}", leak, gap.deployable,
+                       explain_null(verdict));
+  }
+  return fmt::format("In {}, {} The pooled forward folds hide this. {}",
+                     measurement.window == Window::kAcrossTime
+                         ? "folds that mix the periods"
+                         : fmt::format("the latest periods ({})", measurement.span),
+                     leak, explain_null(verdict));
 }
 
 Finding leakage_finding(const Measurement& measurement, const Rung& rung) {
-  Finding finding{
-      .rule = measurement.window == Window::kPooled ? kMeasuredLeakage : kLatestPeriodLeakage,
-      .severity = rung.severity.value_or(Severity::kLow),
-      .basis = Basis::kMeasured,
-      .message = explain_leakage(measurement, rung.verdict),
-      .evidence = evidence_of(measurement.gap, "with_forbidden_score", "deployable_score",
-                              "fixable_leakage")};
+  Finding finding{.rule = rule_of(measurement.window),
+                  .severity = rung.severity.value_or(Severity::kLow),
+                  .basis = Basis::kMeasured,
+                  .message = explain_leakage(measurement, rung.verdict),
+                  .evidence = evidence_of(measurement.gap, "with_forbidden_score",
+                                          "deployable_score", "fixable_leakage")};
   finding.evidence.emplace_back("verdict", std::string(name_of(rung.verdict)));
   finding.evidence.emplace_back("damage", std::string(name_of(measurement.damage)));
-  const bool accuses = measurement.gap.low > 0 || measurement.damage != Damage::kLow ||
-                       rung.verdict == Verdict::kRisky;
-  if (accuses) {
+  if (measurement.shows_a_leak()) {
     finding.columns = accused_columns(measurement.attribution);
   } else if (measurement.attribution.shares.empty()) {
     finding.remediation = "Name the columns that are filled in after the prediction with --forbid.";

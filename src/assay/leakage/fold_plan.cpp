@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "assay/base/text.h"
+#include "assay/stats/bootstrap.h"
 
 namespace assay {
 namespace {
@@ -181,6 +182,10 @@ size_t FoldPlan::rows_without_time() const {
   return static_cast<size_t>(std::ranges::count(block_of_, kNoBlock));
 }
 
+bool FoldPlan::has_many_entities() const {
+  return data_->entities && data_->entities->count >= kFewestBootstrapUnits;
+}
+
 FoldPlan::Blocks FoldPlan::blocks_of(Window window) const {
   const size_t blocks = edges_.size() - 1;
   if (window == Window::kPooled) return {1, pooled_end_};
@@ -188,7 +193,7 @@ FoldPlan::Blocks FoldPlan::blocks_of(Window window) const {
 }
 
 std::string FoldPlan::span_of(Window window) const {
-  if (!is_forward()) return {};
+  if (!is_forward() || window == Window::kAcrossTime) return {};
   const Blocks blocks = blocks_of(window);
   const std::string& first = listed_[blocks.begin - 1].first_period;
   const std::string& last = listed_[blocks.end - 2].last_period;
@@ -218,9 +223,14 @@ std::vector<Fold> FoldPlan::folds(Window window) const {
     return window == Window::kPooled ? folds_of_parts(block_of_, listed_.size())
                                      : std::vector<Fold>();
   }
+  if (window == Window::kAcrossTime) {
+    const size_t parts = labels_.size() > kRowsOfALargeTable ? 2 : 3;
+    return folds_of_parts(deal_rows(parts, has_many_entities()), parts);
+  }
   if (window == Window::kInsideLatest) {
-    return folds_of_parts(deal_rows(kPartsInsideLatest, true, blocks_of(window).begin),
-                          kPartsInsideLatest);
+    return folds_of_parts(
+        deal_rows(kPartsInsideLatest, has_many_entities(), blocks_of(window).begin),
+        kPartsInsideLatest);
   }
   return forward_folds(blocks_of(window), scheme_ == FoldScheme::kForwardEntitiesApart);
 }

@@ -52,6 +52,8 @@ class FoldPlan {
 
   void plan_forward(const Periods& periods);
   void plan_random();
+  // A handful cannot be kept apart and still leave something to learn from.
+  bool has_many_entities() const;
   Blocks blocks_of(Window window) const;
   std::vector<Fold> forward_folds(Blocks blocks, bool entities_apart) const;
   std::vector<uint8_t> deal_rows(size_t parts, bool by_entity,

@@ -34,6 +34,25 @@ std::vector<uint32_t> bootstrap_units(const Dataset& data, std::span<const Row> 
   return units;
 }
 
+Column relative_to_prediction(const Column& column, const Dataset& data) {
+  if (column.type() != ColumnType::kTime || !data.periods ||
+      data.periods->axis.type() != ColumnType::kTime) {
+    return column;
+  }
+  std::vector<double> seconds(column.size());
+  std::ranges::transform(column.values(), data.periods->axis.values(), seconds.begin(),
+                         std::minus());
+  return {column.name(), ColumnType::kReal, std::move(seconds)};
+}
+
+// Across time, a column that only tells the time would gain from any drift in the target, so both
+// models are given the time.
+std::vector<Column> fixed_columns(const Dataset& data, Window window) {
+  std::vector<Column> columns = honest_columns(data);
+  if (window == Window::kAcrossTime && data.periods) columns.push_back(data.periods->axis);
+  return columns;
+}
+
 }  // namespace
 
 double round_score(double score) {
@@ -73,16 +92,19 @@ std::vector<Column> honest_columns(const Dataset& data) {
 std::vector<Column> forbidden_columns(const Dataset& data) {
   std::vector<Column> columns;
   columns.reserve(data.forbidden.size());
-  for (const size_t column : data.forbidden) columns.push_back(data.table.column(column));
+  for (const size_t column : data.forbidden) {
+    columns.push_back(relative_to_prediction(data.table.column(column), data));
+  }
   return columns;
 }
 
-Experiment::Experiment(const Dataset& dataset, std::vector<Fold> folds,
-                       std::span<const uint8_t> labels, const std::string& stage,
+Experiment::Experiment(const Dataset& dataset, const FoldPlan& plan, Window window,
                        Progress& progress)
     : data(&dataset),
       forbidden(forbidden_columns(dataset)),
-      refitter(std::move(folds), labels, honest_columns(dataset), progress) {
+      refitter(plan.folds(window), plan.labels(), fixed_columns(dataset, window), progress) {
+  const char* stage =
+      window == Window::kPooled ? "Measuring the leakage" : "Measuring other periods";
   std::vector<Variant> variants = {{forbidden}};
   if (!forbidden.empty()) variants.emplace_back();
   const std::vector<std::vector<float>> margins = refitter.predict(stage, std::move(variants));

@@ -2,11 +2,11 @@
 
 #include <cstdint>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "assay/contract/dataset.h"
 #include "assay/finding/audit.h"
+#include "assay/leakage/fold_plan.h"
 #include "assay/learn/refitter.h"
 
 namespace assay {
@@ -21,12 +21,13 @@ Gap measure_gap(const Dataset& data, const Refitter& refitter, std::span<const f
                 std::span<const float> lower, uint64_t seed);
 
 std::vector<Column> honest_columns(const Dataset& data);
+// A date is given as its distance from the prediction time. That is how it leaks, and trees cannot
+// carry the dates themselves over to a later fold.
 std::vector<Column> forbidden_columns(const Dataset& data);
 
 // The model with and without the forbidden columns on one set of folds, kept ready for refits.
 struct Experiment {
-  Experiment(const Dataset& dataset, std::vector<Fold> folds, std::span<const uint8_t> labels,
-             const std::string& stage, Progress& progress);
+  Experiment(const Dataset& dataset, const FoldPlan& plan, Window window, Progress& progress);
 
   double score(std::span<const float> margins) const;
 

@@ -1,6 +1,40 @@
 #include "assay/leakage/ladder.h"
 
+#include <algorithm>
+
 namespace assay {
+namespace {
+
+bool stands_out(const Measurement& other, const Gap& pooled) {
+  constexpr double kSmallestHiddenLeak = 0.01;
+  // Folds inside one block train on little, which widens any gap; only a large one counts there.
+  const bool material = other.damage != Damage::kLow || (other.window != Window::kInsideLatest &&
+                                                         other.gap.leakage >= kSmallestHiddenLeak);
+  // These are extra looks, so they must clear about three standard errors, not two.
+  const double surely = other.gap.leakage - 1.5 * (other.gap.leakage - other.gap.low);
+  return material && surely > (pooled.low > 0 ? pooled.high : 0);
+}
+
+// A block has few rows and one model, whose own luck no interval shows. A leak that is really there
+// also shows in a second window.
+bool is_seconded(const Measurement& late, std::span<const Measurement> others) {
+  return late.window == Window::kAcrossTime ||
+         std::ranges::any_of(others, [&](const Measurement& other) {
+           return other.window != late.window && other.gap.low > 0;
+         });
+}
+
+// A leak that is nearly as large across all periods is not one of the latest.
+bool is_everywhere(const Measurement& late, std::span<const Measurement> others,
+                   const Gap& pooled) {
+  return std::ranges::any_of(others, [&](const Measurement& other) {
+    return other.window == Window::kAcrossTime && late.window != other.window &&
+           stands_out(other, pooled) && other.damage >= late.damage &&
+           other.gap.leakage >= 0.8 * late.gap.leakage;
+  });
+}
+
+}  // namespace
 
 Damage damage_of(const Gap& gap, const DamageThresholds& thresholds) {
   // A share of next to no headroom is noise unless the leakage is clear of zero.
@@ -31,15 +65,20 @@ Rung climb_ladder(const Gap& gap, std::optional<bool> confirmed,
   return {Verdict::kInconclusive, Severity::kHigh};
 }
 
-bool shows_only_there(const Measurement& late, const Measurement& pooled) {
-  constexpr double kSmallestLateLeak = 0.01;
-  if (pooled.damage != Damage::kLow) return false;
-  // Folds inside one block train on little, which widens any gap; only a large one counts there.
-  const bool material = late.damage != Damage::kLow ||
-                        (late.window == Window::kLatest && late.gap.leakage >= kSmallestLateLeak);
-  // These are extra looks at few rows, so they must clear about three standard errors, not two.
-  const double surely = late.gap.leakage - 1.5 * (late.gap.leakage - late.gap.low);
-  return material && surely > (pooled.gap.low > 0 ? pooled.gap.high : 0);
+std::optional<size_t> find_hidden_leak(std::span<const Measurement> windows) {
+  const Measurement& pooled = windows.front();
+  const std::span<const Measurement> others = windows.subspan(1);
+  if (pooled.damage != Damage::kLow) return std::nullopt;
+  std::optional<size_t> worst;
+  for (size_t i = 1; i < windows.size(); ++i) {
+    const Measurement& window = windows[i];
+    if (stands_out(window, pooled.gap) && is_seconded(window, others) &&
+        !is_everywhere(window, others, pooled.gap) &&
+        (!worst || window.damage > windows[*worst].damage)) {
+      worst = i;
+    }
+  }
+  return worst;
 }
 
 bool fails_the_audit(const Finding& finding) {

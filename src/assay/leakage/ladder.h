@@ -3,6 +3,7 @@
 // From measurements to a verdict. docs/method.md has the table.
 
 #include <optional>
+#include <span>
 
 #include "assay/contract/config.h"
 #include "assay/finding/audit.h"
@@ -22,8 +23,9 @@ struct Rung {
 Rung climb_ladder(const Gap& gap, std::optional<bool> confirmed,
                   const DamageThresholds& thresholds);
 
-// Whether a late window shows a leak that the pooled folds do not.
-bool shows_only_there(const Measurement& late, const Measurement& pooled);
+// Of the windows after the first, which is the pooled one: that with the worst leak which the
+// pooled folds do not show, if there is any.
+std::optional<size_t> find_hidden_leak(std::span<const Measurement> windows);
 
 // Whether a finding of another rule fails the audit by itself.
 bool fails_the_audit(const Finding& finding);

@@ -64,7 +64,11 @@ std::vector<Finding> reach_verdict(Audit& audit, const DamageThresholds& thresho
   std::vector<Finding> findings;
   for (const Measurement& measurement : audit.measurements) {
     const Rung rung = rung_of(measurement, 0, thresholds);
-    if (measurement.judged && (rung.severity || measurement.window != Window::kPooled)) {
+    // That the pooled folds are clean is not worth saying beside a leak that they hide.
+    const bool worth_saying =
+        measurement.window != Window::kPooled ||
+        (rung.severity && (audit.decisive == 0 || measurement.shows_a_leak()));
+    if (measurement.judged && worth_saying) {
       findings.push_back(leakage_finding(measurement, rung));
     }
   }

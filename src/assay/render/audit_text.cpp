@@ -44,11 +44,12 @@ void write_scores(const Audit& audit, FoldScheme scheme, bool has_entities, Term
                   fmt::format("{:.1f}% of the headroom, {} damage", 100 * *gap.headroom_share,
                               name_of(pooled.damage)));
   }
-  for (const Measurement& late : std::span(audit.measurements).subspan(1)) {
-    const bool inside = late.window == Window::kInsideLatest;
-    if (inside && !late.judged) continue;
-    write_score(out, inside ? "  inside the latest block" : "  in the latest fold",
-                late.gap.leakage, describe_interval(late.gap));
+  constexpr std::array kWindows = {"", "  in the latest fold", "  inside the latest block",
+                                   "  in folds across time"};
+  for (const Measurement& other : std::span(audit.measurements).subspan(1)) {
+    if (other.window != Window::kLatest && !other.judged) continue;
+    write_score(out, kWindows.at(static_cast<size_t>(other.window)), other.gap.leakage,
+                describe_interval(other.gap));
   }
 }
 

@@ -135,7 +135,8 @@ Json audit_json(const Audit& audit) {
                   {"shuffled_score", or_null(audit.shuffled_score)},
                   {"naive_score", or_null(audit.naive_score)}};
   summary.update(gap_json(measured ? &audit.measurements.front().gap : nullptr));
-  const bool has_cause = decisive != nullptr && decisive->gap.leakage > 0;
+  const bool has_cause =
+      decisive != nullptr && decisive->shows_a_leak() && audit.verdict != Verdict::kTrusted;
   summary["top_feature"] = has_cause ? Json(decisive->attribution.shares.front().column) : Json();
   summary["decisive_window"] = decisive ? Json(name_of(decisive->window)) : Json();
 

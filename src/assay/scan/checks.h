@@ -17,6 +17,7 @@ extern const Check kNearPerfectCheck;
 extern const Check kCategoryDeterminesCheck;
 extern const Check kMissingnessCheck;
 extern const Check kForbiddenPresentCheck;
+extern const Check kForbiddenTwinCheck;
 extern const Check kOutcomeNameCheck;
 extern const Check kEntityOverlapCheck;
 extern const Check kTrainAfterTestCheck;

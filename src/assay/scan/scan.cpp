@@ -16,15 +16,20 @@ namespace {
 
 // In the order of the catalogue, and of findings of one severity.
 constexpr std::array kChecks = {
-    &kTargetCopyCheck,     &kNearPerfectCheck,       &kCategoryDeterminesCheck,
-    &kMissingnessCheck,    &kForbiddenPresentCheck,  &kOutcomeNameCheck,
-    &kEntityOverlapCheck,  &kTrainAfterTestCheck,    &kRandomSplitCheck,
-    &kDuplicateRowsCheck,  &kNearDuplicateRowsCheck, &kColumnMissingCheck,
-    &kClassMissingCheck,   &kSplitShiftCheck,        &kFeaturesAfterPredictionCheck,
-    &kLaterDateCheck,      &kRepeatedKeysCheck,      &kIdPredictsCheck,
-    &kRowOrderCheck,       &kIdAsFeatureCheck,       &kPersonalValuesCheck,
-    &kPersonalNameCheck,   &kFewPositivesCheck,      &kImbalanceCheck,
-    &kConstantColumnCheck, &kEmptyColumnCheck,
+    &kTargetCopyCheck,         &kNearPerfectCheck,
+    &kCategoryDeterminesCheck, &kMissingnessCheck,
+    &kForbiddenPresentCheck,   &kForbiddenTwinCheck,
+    &kOutcomeNameCheck,        &kEntityOverlapCheck,
+    &kTrainAfterTestCheck,     &kRandomSplitCheck,
+    &kDuplicateRowsCheck,      &kNearDuplicateRowsCheck,
+    &kColumnMissingCheck,      &kClassMissingCheck,
+    &kSplitShiftCheck,         &kFeaturesAfterPredictionCheck,
+    &kLaterDateCheck,          &kRepeatedKeysCheck,
+    &kIdPredictsCheck,         &kRowOrderCheck,
+    &kIdAsFeatureCheck,        &kPersonalValuesCheck,
+    &kPersonalNameCheck,       &kFewPositivesCheck,
+    &kImbalanceCheck,          &kConstantColumnCheck,
+    &kEmptyColumnCheck,
 };
 
 // What holds for all the split's rules at once.
@@ -52,6 +57,10 @@ std::vector<const Rule*> scan_rules() {
   std::vector<const Rule*> rules(kChecks.size());
   std::ranges::transform(kChecks, rules.begin(), &Check::rule);
   return rules;
+}
+
+void check_ignores(const Dataset& data, std::span<const Ignore> ignore) {
+  resolve_ignores(ignore, all_rows(data), scan_rules());
 }
 
 ScanResult scan_dataset(const Dataset& data, const ScanSettings& settings) {

@@ -11,7 +11,7 @@
 namespace assay {
 
 // It decides what is said of a forbidden column: an audit leaves that to the measured damage.
-enum class ScanPurpose { kScan, kAuditWithoutModel, kAudit };
+enum class ScanPurpose { kScan, kAudit };
 
 struct ScanSettings {
   ScanPurpose purpose = ScanPurpose::kScan;
@@ -27,6 +27,9 @@ struct ScanResult {
 };
 
 std::vector<const Rule*> scan_rules();
+
+// Throws what scan_dataset would for a faulty `ignore` entry.
+void check_ignores(const Dataset& data, std::span<const Ignore> ignore);
 
 // Every check that fits no model. Throws Error for an `ignore` entry that names no rule or column.
 ScanResult scan_dataset(const Dataset& data, const ScanSettings& settings = {});

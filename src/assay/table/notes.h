@@ -6,7 +6,8 @@
 namespace assay {
 
 // Sentences for the report. Remarks on columns that share a pattern become one sentence, so a wide
-// table has no more notes than a narrow one.
+// table has no more notes than a narrow one. A note points to a cell and never quotes it: the cell
+// may be personal data.
 class Notes {
  public:
   void add(std::string sentence);

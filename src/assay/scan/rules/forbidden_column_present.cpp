@@ -11,8 +11,8 @@ constexpr Rule kForbiddenPresent{
     .category = Category::kTargetLeakage,
     .severity = Severity::kHigh,
     .finds =
-        "A column that is declared unknown at prediction time and is still in the table. An audit "
-        "measures its damage instead, and at the scan tier only notes it.",
+        "A column that is declared unknown at prediction time and is still in the table. Above the "
+        "scan tier, an audit measures its damage instead.",
     .why = "Code that takes every column as a feature will train on it.",
     .remedy = "Drop the column, or run assay audit to measure what it adds to the score.",
 };
@@ -23,7 +23,7 @@ void check_forbidden_column_present(const Scan& scan, ScanResult& result) {
     if (!feature.forbidden) continue;
     result.findings.push_back(
         {.rule = &kForbiddenPresent,
-         .severity = scan.settings.purpose == ScanPurpose::kScan ? Severity::kHigh : Severity::kLow,
+         .severity = Severity::kHigh,
          .basis = Basis::kMeasured,
          .columns = {feature.name()},
          .message = fmt::format("{} is forbidden and is in the table.", quote(feature.name())),

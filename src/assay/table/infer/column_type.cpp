@@ -99,10 +99,11 @@ std::optional<Reading> read_booleans(Spellings spellings) {
   return reading;
 }
 
-// An example, if most cells are what `fits` accepts and only a few, or a few words, are not.
+// The index of a stray cell's row, if most cells are what `fits` accepts and only a few, or a few
+// words, are not.
 template <class Predicate>
-std::optional<std::string> find_strays(const RawColumn& raw, std::span<const size_t> counts,
-                                       Predicate fits) {
+std::optional<size_t> find_strays(const RawColumn& raw, std::span<const size_t> counts,
+                                  Predicate fits) {
   const size_t filled = std::reduce(counts.begin(), counts.end());
   size_t fitting = 0;
   size_t strays = 0;
@@ -117,17 +118,15 @@ std::optional<std::string> find_strays(const RawColumn& raw, std::span<const siz
     }
   }
   if (strays == 0 || strays > fitting) return std::nullopt;
-  const auto row = std::ranges::find(raw.codes, stray_codes[0]) - raw.codes.begin();
-  return fmt::format("{} in data row {}", quote(raw.spellings[stray_codes[0]]),
-                     with_commas(row + 1));
+  return std::ranges::find(raw.codes, stray_codes[0]) - raw.codes.begin();
 }
 
 void note_strays(const RawColumn& raw, std::span<const size_t> counts, Notes& notes) {
   const auto note = [&](std::string_view kind, auto fits) {
-    const std::optional<std::string> example = find_strays(raw, counts, fits);
-    if (!example) return false;
+    const std::optional<size_t> row = find_strays(raw, counts, fits);
+    if (!row) return false;
     notes.add(fmt::format("Most cells are {}, but others made text of {{}}.", kind), raw.name,
-              *example);
+              fmt::format("one in data row {}", with_commas(*row + 1)));
     return true;
   };
   const auto is_number_with = [](char decimal) {

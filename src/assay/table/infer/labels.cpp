@@ -81,25 +81,25 @@ void merge_letter_case(const std::string& name, std::span<std::string_view> spel
   Dictionary folded;
   std::vector<int32_t> groups;
   std::vector<size_t> commonest;  // One a group: the spelling with the most rows.
-  std::string example;
+  bool clashes = false;
   bool clashes_in_codes = false;
   for (size_t code = 0; code < spellings.size(); ++code) {
     groups.push_back(folded.code_of(fold_case(spellings[code])));
     if (folded.size() > commonest.size()) commonest.push_back(code);
     size_t& best = commonest[groups.back()];
     if (spellings[best] == spellings[code]) continue;
-    if (example.empty()) example = quote(spellings[best]) + " and " + quote(spellings[code]);
+    clashes = true;
     clashes_in_codes |= is_code(spellings[code]);
     if (counts[code] > counts[best]) best = code;
   }
-  if (example.empty()) return;
+  if (!clashes) return;
   const size_t rows = std::reduce(counts.begin(), counts.end());
   if (clashes_in_codes || holds_ids(name, spellings, folded.size(), rows)) {
     notes.add("Values that differ only in letter case look like ids and were kept apart in {}.",
-              name, example);
+              name);
     return;
   }
-  notes.add("Labels that differ only in letter case were read as one in {}.", name, example);
+  notes.add("Labels that differ only in letter case were read as one in {}.", name);
   for (size_t code = 0; code < spellings.size(); ++code) {
     spellings[code] = spellings[commonest[groups[code]]];
   }

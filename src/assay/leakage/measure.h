@@ -1,0 +1,15 @@
+#pragma once
+
+#include <vector>
+
+#include "assay/leakage/audit.h"
+#include "assay/leakage/fold_plan.h"
+
+namespace assay {
+
+// Fits the models that `audit.tier` calls for and records their scores in `audit`, whose folds must
+// be those of the plan. Returns the findings that are not about the forbidden columns.
+std::vector<Finding> measure_audit(const Dataset& data, const FoldPlan& plan,
+                                   const AuditSettings& settings, Progress& progress, Audit& audit);
+
+}  // namespace assay
