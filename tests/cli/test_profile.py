@@ -51,6 +51,23 @@ def test_a_note_on_reading_gives_no_personal_example(assay, save):
         assert "example.com" not in run.out + run.err
 
 
+def test_parquet_gives_the_table_that_csv_gives(assay, save):
+    # More rows than one batch of the reader.
+    rows = pd.Series(range(70_000))
+    labels = rows.mod(7).map({0: " a", 1: "b", 2: "NA", 3: "a"})
+    frame = pd.DataFrame(
+        {
+            "narrow": rows.astype("Int32").mask(rows % 5 == 0),
+            "late_long": (rows + (rows > 69_000) * 2**60).astype("Int64").mask(rows % 9 == 1),
+            "single": (rows / 4).astype("float32").mask(rows % 3 == 0),
+            "label": labels,
+            "category": pd.Categorical(labels, ["unused", "b", "a", " a", "NA"]),
+        }
+    )
+    typed, text = (assay("profile", save(frame, name), "--json") for name in ["t.parquet", "t.csv"])
+    assert typed.report["columns"] == text.report["columns"]
+
+
 def test_the_size_is_bounded(assay, save):
     path = save(pd.DataFrame([["é" * 900] * 300] * 2).add_prefix("x"))
     report = assay("profile", path, "--json").report

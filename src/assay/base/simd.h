@@ -14,7 +14,7 @@ std::vector<std::string> simd_targets();
 // Makes every kernel use the named one. Call it before any work starts. Throws Error.
 void force_simd_target(std::string_view name);
 
-// Reading rows here and there in a large array is otherwise held up by address translation.
+// For a large array, which is otherwise slow to fill at first and to read here and there.
 void ask_for_huge_pages(void* memory, size_t bytes);
 
 template <class T>

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "assay/base/error.h"
+#include "assay/base/simd.h"
 #include "assay/base/text.h"
 #include "assay/table/cells/spelling.h"
 
@@ -84,6 +85,26 @@ double number_at(const arrow::Array& array, int64_t index) {
   }
 }
 
+// False, with nothing appended, if an integer is too long for a double.
+template <class T>
+bool append_numbers(const arrow::Array& array, std::vector<double>& values) {
+  const std::span<const T> cells(array.data()->GetValues<T>(1), array.length());
+  if constexpr (std::is_same_v<T, int64_t>) {
+    const auto is_too_long = [](int64_t cell) {
+      return std::cmp_greater(cell, kLargestExactInteger) ||
+             std::cmp_less(cell, -kLargestExactInteger);
+    };
+    if (std::ranges::any_of(cells, is_too_long)) return false;
+  }
+  const size_t first = values.size();
+  values.insert(values.end(), cells.begin(), cells.end());
+  if (array.null_count() == 0) return true;
+  for (int64_t row = 0; row < array.length(); ++row) {
+    if (array.IsNull(row)) values[first + row] = kMissingValue;
+  }
+  return true;
+}
+
 // The array and place that hold a cell's value, behind dictionaries and extension types.
 std::pair<const arrow::Array*, int64_t> resolve(const arrow::Array* array, int64_t index) {
   while (array->IsValid(index)) {
@@ -132,7 +153,9 @@ void ArrowColumn::expect(ValueKind kind, size_t rows) {
     if (kind == ValueKind::kText) spell_numbers();
   }
   const auto reserve = [&](auto& cells) {
-    if (size() + rows > cells.capacity()) cells.reserve(std::max(size() + rows, 2 * size()));
+    if (size() + rows <= cells.capacity()) return;
+    cells.reserve(std::max(size() + rows, 2 * size()));
+    ask_for_huge_pages(cells.data(), (size() + rows) * sizeof(cells.front()));
   };
   if (is_spelled()) {
     reserve(raw_.codes);
@@ -143,12 +166,7 @@ void ArrowColumn::expect(ValueKind kind, size_t rows) {
 
 void ArrowColumn::add(const arrow::Array& array, std::span<const arrow::Array* const> parents) {
   raw_.rows += array.length();
-  if (array.type_id() == arrow::Type::DOUBLE && array.null_count() == 0 && parents.empty() &&
-      !is_spelled()) {
-    const double* values = as<arrow::DoubleArray>(array).raw_values();
-    raw_.reading.values.insert(raw_.reading.values.end(), values, values + array.length());
-    return;
-  }
+  if (parents.empty() && add_in_bulk(array)) return;
   for (int64_t row = 0; row < array.length(); ++row) {
     const auto [holder, index] = resolve(&array, row);
     if (holder &&
@@ -158,6 +176,49 @@ void ArrowColumn::add(const arrow::Array& array, std::span<const arrow::Array* c
       add_missing();
     }
   }
+}
+
+// The common types, without asking each cell what it is. False if the array is of no such type.
+bool ArrowColumn::add_in_bulk(const arrow::Array& array) {
+  using arrow::Type;
+  if (is_spelled()) return array.type_id() == Type::DICTIONARY && add_labels(array);
+  switch (array.type_id()) {
+    case Type::DOUBLE:
+      return append_numbers<double>(array, raw_.reading.values);
+    case Type::FLOAT:
+      return append_numbers<float>(array, raw_.reading.values);
+    case Type::INT64:
+      return append_numbers<int64_t>(array, raw_.reading.values);
+    case Type::INT32:
+      return append_numbers<int32_t>(array, raw_.reading.values);
+    default:
+      return false;
+  }
+}
+
+// Each label is looked up where it is first used, and only there.
+bool ArrowColumn::add_labels(const arrow::Array& array) {
+  const auto& coded = as<arrow::DictionaryArray>(array);
+  const arrow::Array& labels = *coded.dictionary();
+  if (labels.length() > array.length() || labels.null_count() > 0 ||
+      !arrow::is_base_binary_like(labels.type_id())) {
+    return false;
+  }
+  std::vector<std::optional<int32_t>> code_of(labels.length());
+  for (int64_t row = 0; row < array.length(); ++row) {
+    if (array.IsNull(row)) {
+      add_missing();
+      continue;
+    }
+    const int64_t label = coded.GetValueIndex(row);
+    if (std::optional<int32_t>& code = code_of[label]; code) {
+      raw_.codes.push_back(*code);
+    } else {
+      add_cell(labels, label);
+      code = raw_.codes.back();
+    }
+  }
+  return true;
 }
 
 void ArrowColumn::add_cell(const arrow::Array& array, int64_t index) {

@@ -41,6 +41,8 @@ class ArrowColumn {
   RawColumn take_spellings() { return std::move(raw_); }
 
  private:
+  bool add_in_bulk(const arrow::Array& array);
+  bool add_labels(const arrow::Array& array);
   void add_cell(const arrow::Array& array, int64_t index);
   void add_missing();
   void add_number(double value);

@@ -55,6 +55,15 @@ std::unique_ptr<parquet::arrow::FileReader> open_parquet(const Source& source) {
   properties.set_coerce_int96_timestamp_unit(arrow::TimeUnit::MICRO);
   parquet::arrow::FileReaderBuilder builder;
   require(builder.Open(source.file(), file_properties));
+  // Text that takes under two bytes a cell is a few labels, best left as codes.
+  const auto metadata = builder.raw_reader()->metadata();
+  for (int column = 0; metadata->num_row_groups() > 0 && column < metadata->num_columns();
+       ++column) {
+    const auto chunk = metadata->RowGroup(0)->ColumnChunk(column);
+    properties.set_read_dictionary(column,
+                                   chunk->type() == parquet::Type::BYTE_ARRAY &&
+                                       chunk->total_uncompressed_size() < 2 * chunk->num_values());
+  }
   return require(builder.memory_pool(arrow::system_memory_pool())->properties(properties)->Build());
 }
 
