@@ -8,6 +8,7 @@
 #include "assay/base/error.h"
 #include "assay/base/parallel.h"
 #include "assay/base/text.h"
+#include "assay/contract/target.h"
 #include "assay/leakage/audit.h"
 
 namespace assay {
@@ -57,8 +58,8 @@ void require_binary_target(const Dataset& data) {
       "TARGET_NOT_BINARY",
       data.target.kind == TargetKind::kNumeric
           ? fmt::format("The target {} is a quantity, and the audit scores yes or no.", name)
-          : fmt::format("The target {} has more than two values: {}.", name,
-                        quote_all(data.target.class_names)),
+          : fmt::format("The target {} has {}, and the audit scores yes or no.", name,
+                        describe_classes(data.target.class_names)),
       "Choose one value to set against the rest with --positive.");
 }
 

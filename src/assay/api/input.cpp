@@ -86,10 +86,20 @@ DataSummary summarise(const Dataset& data, std::vector<std::string> notes) {
   return summary;
 }
 
+std::optional<Declared> test_file_of(const DataRequest& request, const Config& config) {
+  if (request.test) return Declared{*request.test, "--test"};
+  return request.split ? std::nullopt : config.test;
+}
+
+ReadOptions read_options(const DataRequest& request, const Config& config) {
+  ReadOptions options = request.read;
+  options.has_companion = test_file_of(request, config).has_value();
+  return options;
+}
+
 std::optional<Table> read_test_file(const DataRequest& request, UnboundInput& input,
                                     Provenance& provenance) {
-  std::optional<Declared> file = request.split ? std::nullopt : input.config.test;
-  if (request.test) file = Declared{*request.test, "--test"};
+  const std::optional<Declared> file = test_file_of(request, input.config);
   if (!file) return std::nullopt;
   if (input.contract.split) {
     throw Error("CONFLICTING_ROLES",
@@ -97,7 +107,7 @@ std::optional<Table> read_test_file(const DataRequest& request, UnboundInput& in
                             file->origin, input.contract.split->origin),
                 "Keep one of the two.");
   }
-  LoadedTable test = read_table(file->text, request.read);
+  LoadedTable test = read_table(file->text, read_options(request, input.config));
   provenance.test_sha256 = std::move(test.sha256);
   std::vector<std::string>& notes = input.loaded.notes;
   for (const std::string& note : test.notes) {
@@ -115,7 +125,7 @@ UnboundInput read_input(const DataRequest& request, Provenance& provenance) {
     throw Error("NO_DATA", "No table was named.",
                 "Give its path after the command, with --data, or as 'data' in the config.");
   }
-  LoadedTable loaded = read_table(path, request.read);
+  LoadedTable loaded = read_table(path, read_options(request, config));
   provenance.data_sha256 = loaded.sha256;
   provenance.config_sha256 = config.sha256;
   provenance.version = version();

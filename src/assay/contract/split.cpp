@@ -66,9 +66,32 @@ bool are_comparable(const Column& first, const Column& second) {
          (first.type() == ColumnType::kTime) == (second.type() == ColumnType::kTime);
 }
 
+std::string plain_spelling(std::string_view text) {
+  return lower_ascii(text.substr(std::min(text.find_first_not_of('0'), text.size())));
+}
+
+// Two exports often differ in letter case, or in the zeros that pad an id. Where neither file tells
+// values apart by those, the lower one's spellings become the upper one's.
+void align_spellings(std::span<const std::string> upper, std::span<std::string_view> lower) {
+  Dictionary plain;
+  for (const std::string& text : upper) plain.code_of(plain_spelling(text));
+  if (plain.size() < upper.size()) return;
+  std::vector<size_t> codes(lower.size());
+  std::vector<bool> taken(upper.size() + lower.size());
+  for (size_t i = 0; i < lower.size(); ++i) {
+    codes[i] = static_cast<size_t>(plain.code_of(plain_spelling(lower[i])));
+    if (taken[codes[i]]) return;
+    taken[codes[i]] = true;
+  }
+  for (size_t i = 0; i < lower.size(); ++i) {
+    if (codes[i] < upper.size()) lower[i] = upper[codes[i]];
+  }
+}
+
 Column stack_text(const Column& upper, const Column& lower) {
   std::vector<std::string_view> spellings(upper.levels().begin(), upper.levels().end());
   spellings.insert(spellings.end(), lower.levels().begin(), lower.levels().end());
+  align_spellings(upper.levels(), std::span(spellings).subspan(upper.levels().size()));
   std::vector<int32_t> codes(upper.codes().begin(), upper.codes().end());
   const auto offset = static_cast<int32_t>(upper.levels().size());
   for (const int32_t code : lower.codes()) {

@@ -8,13 +8,13 @@
 
 #include "assay/base/error.h"
 #include "assay/base/text.h"
+#include "assay/table/strays.h"
 
 namespace assay {
 namespace {
 
 // Whole numbers with more values than this are amounts, not classes.
 constexpr size_t kMostNumberedClasses = 10;
-constexpr size_t kMostValuesNamed = 8;
 
 // 1 for yes, 0 for no, or the number that the text spells.
 std::optional<double> meaning_of(std::string_view text) {
@@ -50,9 +50,21 @@ size_t find_positive(const Declared& positive, std::span<const std::string> valu
     throw Error("UNKNOWN_POSITIVE",
                 fmt::format("{}: the target {} never has the value {}.", positive.origin,
                             quote(column), quote(positive.text)),
-                fmt::format("Its values are {}.", quote_all(values, kMostValuesNamed)));
+                fmt::format("It has {}.", describe_classes(values)));
   }
   return static_cast<size_t>(found - values.begin());
+}
+
+// Taken for classes, such a target would pass every check.
+void refuse_strays(const Column& target) {
+  const std::optional<Column> mended = without_strays(target);
+  if (!mended) return;
+  size_t row = 0;
+  while (!mended->is_missing(row)) ++row;
+  throw Error("STRAY_TARGET_VALUE",
+              fmt::format("The target {} holds amounts or dates, but also {}.",
+                          quote(target.name()), quote(target.text(row))),
+              "Empty such cells, or remove their rows.");
 }
 
 // The larger number or the "yes"; of two plain labels, the rarer. Past the end if there is none.
@@ -66,8 +78,16 @@ size_t guess_positive(std::span<const std::string> values, std::span<const int32
 
 }  // namespace
 
+std::string describe_classes(std::span<const std::string> names) {
+  // A column of many values may have been named by mistake, and hold anybody's data.
+  constexpr size_t kMostValuesNamed = 12;
+  return names.size() > kMostValuesNamed ? count_of(names.size(), "distinct value")
+                                         : "the values " + quote_all(names, names.size());
+}
+
 Target read_target(const Table& table, size_t column, const std::optional<Declared>& positive) {
   const Column& cells = table.column(column);
+  if (!positive) refuse_strays(cells);
   Distinct values = distinct_values(cells);
   const bool classes =
       cells.is_text() || values.count() <= 2 ||

@@ -11,4 +11,7 @@ namespace assay {
 // rest; otherwise two values or fewer make it binary. Throws Error.
 Target read_target(const Table& table, size_t column, const std::optional<Declared>& positive);
 
+// "the values 'a' and 'b'", or only how many if they are many.
+std::string describe_classes(std::span<const std::string> names);
+
 }  // namespace assay

@@ -11,7 +11,7 @@
 #include "assay/base/random.h"
 #include "assay/base/sort.h"
 #include "assay/stats/folds.h"
-#include "assay/table/cells/number.h"
+#include "assay/table/strays.h"
 
 namespace assay {
 namespace {
@@ -168,20 +168,11 @@ bool is_often_rare(std::span<const ClassCounts> counts) {
   return rare >= kFewestRowsOfACategory && 20 * rare >= filled;
 }
 
-// Where each level stands in the column's order. One stray word makes text of a column of amounts,
-// so levels that are mostly numbers count as those; others stand in alphabetical order, which
-// shows a leak in a prefix or a serial number.
-std::vector<double> places_in_order(std::span<const std::string> levels) {
-  std::vector<double> places(levels.size());
-  for (const char decimal : {'.', ','}) {
-    size_t words = 0;
-    for (size_t level = 0; level < levels.size() && 2 * words < levels.size(); ++level) {
-      const std::optional<Number> number = parse_number(levels[level], decimal);
-      places[level] = number ? number->value : std::nan("");
-      words += number ? 0 : 1;
-    }
-    if (2 * words < levels.size()) return places;
-  }
+// Where each level stands in the column's order: by value if most are numbers or dates, or else
+// alphabetically, which shows a leak in a prefix or a serial number.
+std::vector<double> places_in_order(const Column& column) {
+  if (auto read = read_levels_despite_strays(column)) return std::move(read->values);
+  std::vector<double> places(column.levels().size());
   std::iota(places.begin(), places.end(), 0);
   return places;
 }
@@ -203,7 +194,7 @@ std::vector<BinnedColumn> bin_column(const Column& column, std::span<const Row> 
   }
   binned.push_back(bin_categories(codes, counts, rows, train_labels.size()));
   if (is_often_rare(counts)) {
-    const std::vector<double> places = places_in_order(column.levels());
+    const std::vector<double> places = places_in_order(column);
     const auto place_of = [&](Row row) {
       return codes[row] == Column::kMissingCode ? std::nan("") : places[codes[row]];
     };

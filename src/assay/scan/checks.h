@@ -13,6 +13,7 @@ struct Check {
 
 // Each is defined by one file of rules/.
 extern const Check kTargetCopyCheck;
+extern const Check kMostlyTargetCheck;
 extern const Check kNearPerfectCheck;
 extern const Check kCategoryDeterminesCheck;
 extern const Check kMissingnessCheck;

@@ -4,6 +4,7 @@
 
 #include "assay/base/parallel.h"
 #include "assay/stats/chance.h"
+#include "assay/table/strays.h"
 
 namespace assay {
 namespace {
@@ -30,6 +31,21 @@ void examine_feature(Feature& feature, const Dataset& data, const TargetProbe& p
   feature.giveaway = giveaway_of(feature, data);
 }
 
+void examine_without_strays(Feature& feature, const Dataset& data, const TargetProbe& probe) {
+  const auto tells_nothing = [](const Feature& examined) {
+    return examined.giveaway == Giveaway::kNone || examined.giveaway == Giveaway::kIdentifier;
+  };
+  std::optional<Column> mended = without_strays(*feature.column);
+  if (!mended || !tells_nothing(feature)) return;
+  const auto column = std::make_shared<const Column>(std::move(*mended));
+  Feature other{feature.index, column.get(), describe_column(*column), feature.forbidden};
+  other.mended = column;
+  examine_feature(other, data, probe);
+  if (!tells_nothing(other) || (feature.facts.identifier && !other.facts.identifier)) {
+    feature = std::move(other);
+  }
+}
+
 }  // namespace
 
 Scan::Scan(const Dataset& dataset, const ScanSettings& chosen)
@@ -51,6 +67,7 @@ Scan::Scan(const Dataset& dataset, const ScanSettings& chosen)
     feature = {index, &column, same_cells ? std::move(facts) : describe_column(column),
                std::ranges::binary_search(data.forbidden, index)};
     examine_feature(feature, data, probe);
+    examine_without_strays(feature, data, probe);
   });
   std::vector<size_t> compared;
   for (const Feature& feature : features) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,8 @@ struct Feature {
   TargetLink link{};
   std::optional<Recoding> recoding{};
   Giveaway giveaway = Giveaway::kNone;
+  // What `column` points to, if it gives the target away only once its stray words are set aside.
+  std::shared_ptr<const Column> mended{};
 
   const std::string& name() const { return column->name(); }
 };

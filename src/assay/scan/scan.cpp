@@ -16,20 +16,43 @@ namespace {
 
 // In the order of the catalogue, and of findings of one severity.
 constexpr std::array kChecks = {
-    &kTargetCopyCheck,         &kNearPerfectCheck,
-    &kCategoryDeterminesCheck, &kMissingnessCheck,
-    &kForbiddenPresentCheck,   &kForbiddenTwinCheck,
-    &kOutcomeNameCheck,        &kEntityOverlapCheck,
-    &kTrainAfterTestCheck,     &kRandomSplitCheck,
-    &kDuplicateRowsCheck,      &kNearDuplicateRowsCheck,
-    &kColumnMissingCheck,      &kClassMissingCheck,
-    &kSplitShiftCheck,         &kFeaturesAfterPredictionCheck,
-    &kLaterDateCheck,          &kRepeatedKeysCheck,
-    &kIdPredictsCheck,         &kRowOrderCheck,
-    &kIdAsFeatureCheck,        &kPersonalValuesCheck,
-    &kPersonalNameCheck,       &kFewPositivesCheck,
-    &kImbalanceCheck,          &kConstantColumnCheck,
+    &kTargetCopyCheck,
+    &kMostlyTargetCheck,
+    &kNearPerfectCheck,
+    &kCategoryDeterminesCheck,
+    &kMissingnessCheck,
+    &kForbiddenPresentCheck,
+    &kForbiddenTwinCheck,
+    &kOutcomeNameCheck,
+    &kEntityOverlapCheck,
+    &kTrainAfterTestCheck,
+    &kRandomSplitCheck,
+    &kDuplicateRowsCheck,
+    &kNearDuplicateRowsCheck,
+    &kColumnMissingCheck,
+    &kClassMissingCheck,
+    &kSplitShiftCheck,
+    &kFeaturesAfterPredictionCheck,
+    &kLaterDateCheck,
+    &kRepeatedKeysCheck,
+    &kIdPredictsCheck,
+    &kRowOrderCheck,
+    &kIdAsFeatureCheck,
+    &kPersonalValuesCheck,
+    &kPersonalNameCheck,
+    &kFewPositivesCheck,
+    &kImbalanceCheck,
+    &kConstantColumnCheck,
     &kEmptyColumnCheck,
+};
+
+constexpr Rule kCheckNotRun{
+    .code = "CHECK_NOT_RUN",
+    .category = Category::kDataQuality,
+    .severity = Severity::kHigh,
+    .finds = "A check that was asked for and could not run. The exit code is then 2.",
+    .why = "Its silence would be taken for a pass.",
+    .remedy = "See what is listed as not checked, and supply what it lacks.",
 };
 
 // What holds for all the split's rules at once.
@@ -51,20 +74,26 @@ void note_split_limits(const Scan& scan, ScanResult& result) {
   }
 }
 
-}  // namespace
-
-std::vector<const Rule*> scan_rules() {
+std::vector<const Rule*> ignorable_rules() {
   std::vector<const Rule*> rules(kChecks.size());
   std::ranges::transform(kChecks, rules.begin(), &Check::rule);
   return rules;
 }
 
+}  // namespace
+
+std::vector<const Rule*> scan_rules() {
+  std::vector<const Rule*> rules = ignorable_rules();
+  rules.push_back(&kCheckNotRun);
+  return rules;
+}
+
 void check_ignores(const Dataset& data, std::span<const Ignore> ignore) {
-  resolve_ignores(ignore, all_rows(data), scan_rules());
+  resolve_ignores(ignore, all_rows(data), ignorable_rules());
 }
 
 ScanResult scan_dataset(const Dataset& data, const ScanSettings& settings) {
-  ScanResult result{.ignored = resolve_ignores(settings.ignore, all_rows(data), scan_rules())};
+  ScanResult result{.ignored = resolve_ignores(settings.ignore, all_rows(data), ignorable_rules())};
   const Scan scan(data, settings);
   note_split_limits(scan, result);
 
@@ -76,6 +105,13 @@ ScanResult scan_dataset(const Dataset& data, const ScanSettings& settings) {
                       std::back_inserter(result.findings));
     std::ranges::move(one.not_checked, std::back_inserter(result.not_checked));
     result.complete = result.complete && one.complete;
+  }
+  if (!result.complete) {
+    result.findings.push_back({&kCheckNotRun,
+                               Severity::kHigh,
+                               Basis::kMeasured,
+                               {},
+                               "A check that was asked for could not run."});
   }
   return result;
 }

@@ -14,6 +14,7 @@ struct ReadOptions {
   std::string encoding{};           // --encoding
   std::string date_format{};        // --date-format
   std::optional<char> decimal{};    // --decimal: '.' or ',', for columns that read both ways
+  bool has_companion = false;       // Its dates will be compared with those of another file.
 };
 
 struct LoadedTable {

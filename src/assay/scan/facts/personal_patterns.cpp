@@ -32,10 +32,12 @@ size_t longest_number_in(std::string_view cell) {
 
 // clang-format off
 constexpr auto kPersonalPatterns = std::to_array<PersonalPattern>({
-    {"email", R"([\w.%+-]+@(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,})",
+    {"email", R"([\w\x80-\xff.%+-]+@(?:[A-Za-z0-9\x80-\xff-]+\.)+[A-Za-z]{2,})",
      {.dots = 1, .ats = 1}, is_not_an_image, 1, true},
     {"phone", R"(\+[1-9][\d ()-]{7,18}\d|(?:1[ .-])?(?:\([2-9]\d\d\) ?|[2-9]\d\d[ .-])\d{3}[.-]\d{4})",
      {.longest_number = 9, .separators = 1}, is_phone_number, 1, true},
+    {"phone", R"((?i:(?:tele)?phone|tel|mobile)[.:]? ?\(?\d[\d ().-]{7,18}\d)",
+     {.longest_number = 9}, is_phone_number, 1, true},
     {"phone", R"(\(?\d[\d ().-]{7,18}\d)",
      {.longest_number = 9}, is_phone_number, 1, false},
     {"card", R"(\d{4}[ -]\d{4}[ -]\d{4}[ -]\d{4}|\d{4}[ -]\d{6}[ -]\d{4,5})",
@@ -74,7 +76,7 @@ constexpr auto kPersonalNames = std::to_array<PersonalName>({
     {"birth_date", "dob,birthdate,birthday,birth date,date of birth"},
     {"address", "address,street"},
     {"person_name",
-     "surname,forename,firstname,lastname,fullname,first name,last name,full name,"
+     "surname,forename,fname,lname,firstname,lastname,fullname,first name,last name,full name,"
      "middle name,given name,family name,maiden name,customer name,client name,"
      "patient name,employee name,applicant name,contact name,user name,username"},
 });

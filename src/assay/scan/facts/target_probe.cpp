@@ -145,10 +145,13 @@ TargetLink TargetProbe::measure_cells(const Column& cells, const View& view, boo
   if (as_id || cells.is_text() || values.count() <= kMostNumberedCategories) {
     link.category = beyond_chance(look_up(feature, view));
   }
-  if (as_id) {
-    const std::vector<int32_t> ranges = quantile_bins(feature, kRangesOfAnId);
-    const Association by_range = beyond_chance(look_up({ranges, kRangesOfAnId}, view));
-    link.category = stronger(link.category, by_range);
+  // A number can tell the target without rising with it: by being zero, a sentinel or in a band.
+  if (as_id || (!cells.is_text() && values.count() > kMostNumberedCategories)) {
+    const size_t bins =
+        as_id ? kRangesOfAnId : std::min(kMostNumberedCategories, cells.size() / 10);
+    const std::vector<int32_t> ranges = quantile_bins(feature, bins);
+    const Association by_range = beyond_chance(look_up({ranges, bins}, view));
+    if (as_id || is_near_perfect(by_range)) link.category = stronger(link.category, by_range);
   }
   return link;
 }

@@ -12,7 +12,8 @@ constexpr Rule kCategoryDetermines{
     .category = Category::kTargetLeakage,
     .severity = Severity::kHigh,
     .finds =
-        "A category whose value tells the target in rows that it was not learned from, so that ids "
+        "A category, or a range of a number, that tells the target in rows that it was not learned "
+        "from, so that ids "
         "do not count.",
     .why = "A status or a reason code is often written once the outcome is known.",
     .remedy = "Check when the column is filled in, and drop it if that is after the prediction.",

@@ -6,6 +6,7 @@
 #include "assay/base/text.h"
 #include "assay/scan/checks.h"
 #include "assay/scan/wording.h"
+#include "assay/table/strays.h"
 #include "assay/table/time_axis.h"
 
 namespace assay {
@@ -29,6 +30,10 @@ constexpr double kStrengthOfATrackingDate = 0.3;
 
 std::optional<Column> as_dates(const Feature& feature) {
   if (feature.column->type() == ColumnType::kTime) return *feature.column;
+  if (auto mended = without_strays(*feature.column);
+      mended && mended->type() == ColumnType::kTime) {
+    return mended;
+  }
   // 20240131 is a date wherever it stands, but 202401 could be a price.
   const ColumnFacts& facts = feature.facts;
   const bool may_be_compact =

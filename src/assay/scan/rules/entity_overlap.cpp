@@ -32,7 +32,12 @@ Finding overlap_finding(const std::string& entity, const PartPair& pair) {
       .evidence = pair.with_parts({{"shared_entities", pair.shared_entities},
                                    {"held_out_entities", pair.held_out_entities},
                                    {"rows", pair.rows_of_shared_entities}})};
-  if (pair.is_meant_to_follow_time()) {
+  if (pair.time_may_be_a_stamp) {
+    finding.severity = Severity::kMedium;
+    finding.remediation =
+        fmt::format("If the split is by {}, name that with --time-column; if not, split by entity.",
+                    quote(pair.time));
+  } else if (pair.is_meant_to_follow_time()) {
     finding.severity = Severity::kLow;
     finding.message += fmt::format(" That is normal in a split by {}.", quote(pair.time));
     finding.remediation = "If the model will score new entities, test on new ones as well.";

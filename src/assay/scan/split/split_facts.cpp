@@ -1,9 +1,11 @@
 #include "assay/scan/split/split_facts.h"
 
+#include <algorithm>
 #include <array>
 #include <limits>
 
 #include "assay/base/random.h"
+#include "assay/base/text.h"
 #include "assay/scan/facts/name_words.h"
 #include "assay/stats/association.h"
 #include "assay/table/time_axis.h"
@@ -19,6 +21,24 @@ std::vector<Row> rows_in(const Split& split, Part part) {
     if (split.parts[row] == part) rows.push_back(row);
   }
   return rows;
+}
+
+// Rows that share a placeholder are not one entity.
+Distinct named_entities(const Column& column) {
+  constexpr std::array kPlaceholders = {"unknown", "none", "missing", "anonymous",
+                                        "guest",   "-",    "-1"};
+  Distinct entities = distinct_values(column);
+  const auto is_placeholder = [&](size_t code) {
+    // Of numbers only the lowest can be -1 as a mark.
+    if (!column.is_text()) return code == 0 && column.values()[entities.first_rows[0]] == -1;
+    return std::ranges::count(kPlaceholders, lower_ascii(column.levels()[code])) > 0;
+  };
+  std::vector<bool> unnamed(entities.count());
+  for (size_t code = 0; code < unnamed.size(); ++code) unnamed[code] = is_placeholder(code);
+  std::ranges::replace_if(
+      entities.codes, [&](int32_t code) { return code >= 0 && unnamed[code]; },
+      Column::kMissingCode);
+  return entities;
 }
 
 // Returns how many entities the learned part has.
@@ -106,13 +126,15 @@ void look_for_dividing_date(const Table& table, std::span<const size_t> columns,
     const bool named =
         NameWords(column.name()).has("date,time,timestamp,year,month,week,day,period,quarter,wave");
     if (column.is_text() || (column.type() != ColumnType::kTime && !named)) continue;
-    const TimedRows timed = compare_times(distinct_values(column), pair);
+    const Distinct dates = distinct_values(column);
+    const TimedRows timed = compare_times(dates, pair);
     if (pair.late_rows == 0 && pair.share_in_order > 0.9 &&
         2 * timed.held_out > pair.held_out_rows.size() &&
         2 * timed.learned > pair.learned_rows.size()) {
       pair.order = SplitOrder::kChronological;
       pair.time = column.name();
-      return;
+      pair.time_may_be_a_stamp = dates.count() <= 3;
+      if (!pair.time_may_be_a_stamp) return;
     }
   }
 }
@@ -145,7 +167,7 @@ SplitFacts describe_split(const Dataset& data, const Split& split, std::vector<s
   });
   SplitFacts facts{.compared = std::move(compared),
                    .labels = labels_of(data, split.table.column(data.target.column))};
-  if (data.entities) facts.entities = distinct_values(split.table.column(data.entities->column));
+  if (data.entities) facts.entities = named_entities(split.table.column(data.entities->column));
   if (data.periods) {
     facts.periods = distinct_values(as_time_axis(split.table.column(data.periods->column)));
   }

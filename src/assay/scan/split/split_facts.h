@@ -27,7 +27,9 @@ struct PartPair {
   std::vector<Row> held_out_rows{};
 
   SplitOrder order = SplitOrder::kUnknown;
-  std::string time{};         // The column that gave the order.
+  std::string time{};  // The column that gave the order.
+  // It was guessed, and has about one value a part, as the date of an export would.
+  bool time_may_be_a_stamp = false;
   double share_in_order = 0;  // Of the pairs of a row from each part; a tie counts half.
   size_t late_rows = 0;       // Learned rows after the first held-out one.
   size_t early_rows = 0;      // Held-out rows before the last learned one.

@@ -54,16 +54,17 @@ bool has_open_dates(const TypedColumn& typed) {
 }
 
 // Dates that keep their own sequence either way still move against those of another column.
-void check_lone_dates(const RawColumn& column, std::span<const TypedColumn> all) {
+void check_lone_dates(const RawColumn& column, std::span<const TypedColumn> all,
+                      bool has_companion) {
   const auto has_dates = [](const TypedColumn& typed) {
     return has_open_dates(typed) || (typed.column && typed.column->type() == ColumnType::kTime);
   };
-  if (std::ranges::count_if(all, has_dates) == 1) return;
+  if (!has_companion && std::ranges::count_if(all, has_dates) == 1) return;
   throw Error(
       "AMBIGUOUS_DATE",
       fmt::format("column {} reads both day first and month first, and how it compares with "
-                  "the file's other dates depends on which",
-                  quote(column.name)),
+                  "{} dates depends on which",
+                  quote(column.name), has_companion ? "the other file's" : "the file's other"),
       kOrderHint);
 }
 
@@ -98,7 +99,9 @@ std::vector<Column> type_columns(std::vector<RawColumn> columns, const ReadOptio
   }
   std::vector<Conventions> conventions(columns.size(), {'.', order, true});
   for (size_t i = 0; i < columns.size(); ++i) {
-    if (has_open_dates(typed[i]) && !order) check_lone_dates(columns[i], typed);
+    if (has_open_dates(typed[i]) && !order) {
+      check_lone_dates(columns[i], typed, options.has_companion);
+    }
     if (typed[i].ambiguous_number.empty()) continue;
     conventions[i].decimal =
         decide_decimal(columns[i].name, typed[i].ambiguous_number, proofs, point, options.decimal);

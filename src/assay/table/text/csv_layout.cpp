@@ -67,9 +67,17 @@ size_t find_header(std::span<const SampleRow> rows, size_t width) {
       last_gap = i;
     }
   }
+  // Such as "Generated,2024-01-01," above three columns.
+  const auto is_remark = [&](size_t row) {
+    return count_filled(rows[row]) < used_width &&
+           std::ranges::any_of(rows[row].cells, is_value_cell) &&
+           count_filled(rows[row + 1]) == used_width &&
+           starts_with_words_above_values(rows.subspan(row + 1), 1);
+  };
   size_t header = 0;
   while (header + 1 < rows.size() &&
-         could_be_title(rows[header], width, used_width, header < last_gap)) {
+         (could_be_title(rows[header], width, used_width, header < last_gap) ||
+          (header > 0 && is_remark(header)))) {
     ++header;
   }
   // If data comes next, a row that was passed over is the header, short as it is.
