@@ -7,6 +7,9 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
+# scikit-learn's threads spin while they wait, which on a busy machine takes minutes.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 ROOT = Path(__file__).parents[1]
 PROGRAM = Path(os.environ.get("ASSAY_PROGRAM", ROOT / "build/release/assay"))
 SCHEMA = Draft202012Validator(json.loads((ROOT / "docs/report.schema.json").read_text()))
