@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "assay/table/dictionary.h"
+
 namespace assay {
 
 Column as_categories(const Column& column) {
@@ -11,9 +13,7 @@ Column as_categories(const Column& column) {
   std::ranges::transform(values.first_rows, spellings.begin(),
                          [&](Row row) { return column.text(row); });
   const Column levels = text_column(column.name(), spellings);
-  for (int32_t& code : values.codes) {
-    if (code != Column::kMissingCode) code = levels.codes()[code];
-  }
+  renumber(values.codes, levels.codes());
   return {column.name(), std::move(values.codes), {levels.levels().begin(), levels.levels().end()}};
 }
 

@@ -1,11 +1,11 @@
 #include "assay/leakage/gap.h"
 
 #include <algorithm>
-#include <cmath>
 #include <set>
 
 #include "assay/stats/auc.h"
 #include "assay/stats/bootstrap.h"
+#include "assay/stats/rounding.h"
 
 namespace assay {
 namespace {
@@ -57,8 +57,7 @@ std::vector<Column> fixed_columns(const Dataset& data, Window window) {
 
 double round_score(double score) {
   static_assert(kScoreDecimals == 4);
-  // Adding zero turns -0 into 0.
-  return std::round(score * 1e4) / 1e4 + 0.0;
+  return round_to(score, 1e4);
 }
 
 ScorePair compare_scores(double with_forbidden, double deployable) {

@@ -1,19 +1,17 @@
 #include "assay/leakage/permutation_null.h"
 
-#include <cmath>
 #include <mutex>
 #include <numeric>
 #include <optional>
 
 #include "assay/base/random.h"
 #include "assay/stats/permutation.h"
+#include "assay/stats/rounding.h"
 
 namespace assay {
 namespace {
 
 constexpr size_t kNullDraws = PermutationResult::kDraws;
-
-double round_to(double value, double units) { return std::round(value * units) / units + 0.0; }
 
 // Shuffles rows within their groups.
 class Shuffler {

@@ -35,8 +35,9 @@ void examine_without_strays(Feature& feature, const Dataset& data, const TargetP
   const auto tells_nothing = [](const Feature& examined) {
     return examined.giveaway == Giveaway::kNone || examined.giveaway == Giveaway::kIdentifier;
   };
+  if (!tells_nothing(feature)) return;
   std::optional<Column> mended = without_strays(*feature.column);
-  if (!mended || !tells_nothing(feature)) return;
+  if (!mended) return;
   const auto column = std::make_shared<const Column>(std::move(*mended));
   Feature other{feature.index, column.get(), describe_column(*column), feature.forbidden};
   other.mended = column;

@@ -5,9 +5,11 @@
 
 #include <fmt/core.h>
 
+#include "assay/stats/rounding.h"
+
 namespace assay {
 
-double round_evidence(double number) { return std::round(number * 1e4) / 1e4; }
+double round_evidence(double number) { return round_to(number, 1e4); }
 
 double share_of(size_t part, size_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);

@@ -5,6 +5,7 @@
 
 #include "assay/base/random.h"
 #include "assay/base/sort.h"
+#include "assay/table/cells/spelling.h"
 #include "assay/table/cells/word.h"
 
 namespace assay {
@@ -105,6 +106,15 @@ void renumber(std::span<int32_t> codes, std::span<const int32_t> new_codes) {
   for (int32_t& code : codes) {
     if (code != Column::kMissingCode) code = new_codes[code];
   }
+}
+
+std::vector<double> values_by_code(std::span<const int32_t> codes,
+                                   std::span<const double> of_code) {
+  std::vector<double> values(codes.size());
+  std::ranges::transform(codes, values.begin(), [&](int32_t code) {
+    return code == Column::kMissingCode ? kMissingValue : of_code[code];
+  });
+  return values;
 }
 
 Column text_column(std::string name, std::vector<int32_t> codes,

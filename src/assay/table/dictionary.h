@@ -40,6 +40,9 @@ class Dictionary {
 // Replaces each code that is not missing by new_codes[code].
 void renumber(std::span<int32_t> codes, std::span<const int32_t> new_codes);
 
+// of_code[code] for each code, and NaN where it is missing.
+std::vector<double> values_by_code(std::span<const int32_t> codes, std::span<const double> of_code);
+
 // A text column from codes into `spellings`, which are all used, and may repeat and come in any
 // order. An empty spelling is missing.
 Column text_column(std::string name, std::vector<int32_t> codes,

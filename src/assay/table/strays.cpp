@@ -5,6 +5,7 @@
 #include "assay/table/cells/date.h"
 #include "assay/table/cells/number.h"
 #include "assay/table/cells/spelling.h"
+#include "assay/table/dictionary.h"
 
 namespace assay {
 namespace {
@@ -48,10 +49,7 @@ std::optional<Column> without_strays(const Column& column) {
   const auto strays = static_cast<size_t>(
       std::ranges::count_if(read->values, [](double value) { return std::isnan(value); }));
   if (strays == 0 || 10 * strays > read->values.size()) return std::nullopt;
-  std::vector<double> values(column.size());
-  std::ranges::transform(column.codes(), values.begin(), [&](int32_t code) {
-    return code == Column::kMissingCode ? kMissingValue : read->values[code];
-  });
+  std::vector<double> values = values_by_code(column.codes(), read->values);
   if (read->type == ColumnType::kTime) return Column(column.name(), read->type, std::move(values));
   return number_column(column.name(), std::move(values));
 }

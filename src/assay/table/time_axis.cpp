@@ -9,6 +9,7 @@
 #include "assay/base/error.h"
 #include "assay/base/text.h"
 #include "assay/table/cells/spelling.h"
+#include "assay/table/dictionary.h"
 #include "assay/table/infer/date_column.h"
 
 namespace assay {
@@ -66,14 +67,6 @@ bool is_smaller_whole(std::string_view a, std::string_view b) {
   return std::pair(a.size(), a) < std::pair(b.size(), b);
 }
 
-std::vector<double> values_by_code(const Column& column, std::span<const double> of_levels) {
-  std::vector<double> values(column.size());
-  std::ranges::transform(column.codes(), values.begin(), [&](int32_t code) {
-    return code == Column::kMissingCode ? kMissingValue : of_levels[code];
-  });
-  return values;
-}
-
 Column rank_axis(const Column& column) {
   const std::span<const std::string> levels = column.levels();
   std::vector<size_t> order(levels.size());
@@ -88,7 +81,7 @@ Column rank_axis(const Column& column) {
     }
     ranks[code] = static_cast<double>(labels.size() - 1);
   }
-  return Column::ranked(column.name(), values_by_code(column, ranks), std::move(labels));
+  return Column::ranked(column.name(), values_by_code(column.codes(), ranks), std::move(labels));
 }
 
 Column text_axis(const Column& column) {
@@ -99,10 +92,12 @@ Column text_axis(const Column& column) {
     if (numbers.tally.has(Number::kTooLong) && std::ranges::all_of(levels, is_whole_number)) {
       return rank_axis(column);
     }
-    return number_axis(number_column(column.name(), values_by_code(column, numbers.values)));
+    return number_axis(
+        number_column(column.name(), values_by_code(column.codes(), numbers.values)));
   }
   if (const auto dates = read_dates(column.name(), levels, {}, {})) {
-    return {column.name(), ColumnType::kTime, values_by_code(column, dates->reading.values)};
+    return {column.name(), ColumnType::kTime,
+            values_by_code(column.codes(), dates->reading.values)};
   }
   // The value to name is one that is unlike the rest.
   const bool has_dates =

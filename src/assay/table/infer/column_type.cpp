@@ -22,10 +22,7 @@ std::vector<double> take_values(RawColumn& raw, Reading& reading, Notes& notes) 
     notes.add(quote(mark) + " was read as missing in {}.", raw.name);
   }
   if (raw.form != RawColumn::Form::kSpellings) return std::move(reading.values);
-  std::vector<double> values(raw.codes.size());
-  std::ranges::transform(raw.codes, values.begin(), [&](int32_t code) {
-    return code == Column::kMissingCode ? kMissingValue : reading.values[code];
-  });
+  std::vector<double> values = values_by_code(raw.codes, reading.values);
   raw = {raw.name};
   return values;
 }

@@ -85,16 +85,18 @@ double number_at(const arrow::Array& array, int64_t index) {
   }
 }
 
+template <class Integer>
+bool is_too_long_for_a_double(Integer value) {
+  return std::cmp_greater(value, kLargestExactInteger) ||
+         std::cmp_less(value, -kLargestExactInteger);
+}
+
 // False, with nothing appended, if an integer is too long for a double.
 template <class T>
 bool append_numbers(const arrow::Array& array, std::vector<double>& values) {
   const std::span<const T> cells(array.data()->GetValues<T>(1), array.length());
   if constexpr (std::is_same_v<T, int64_t>) {
-    const auto is_too_long = [](int64_t cell) {
-      return std::cmp_greater(cell, kLargestExactInteger) ||
-             std::cmp_less(cell, -kLargestExactInteger);
-    };
-    if (std::ranges::any_of(cells, is_too_long)) return false;
+    if (std::ranges::any_of(cells, is_too_long_for_a_double<T>)) return false;
   }
   const size_t first = values.size();
   values.insert(values.end(), cells.begin(), cells.end());
@@ -274,10 +276,7 @@ void ArrowColumn::add_number(double value) {
 
 template <class Integer>
 void ArrowColumn::add_whole(Integer value) {
-  if (std::cmp_greater(value, kLargestExactInteger) ||
-      std::cmp_less(value, -kLargestExactInteger)) {
-    spell_numbers();
-  }
+  if (is_too_long_for_a_double(value)) spell_numbers();
   if (is_spelled()) {
     raw_.add_spelling(std::to_string(value));
   } else {
