@@ -82,10 +82,16 @@ void add_data_options(CLI::App& command, DataRequest& request) {
   add_table_options(command, request);
   add_text_option(command, "Input", "--test", request.test, "FILE",
                   "Held-out rows, to compare with the table");
+  add_text_option(command, "Input", "--earlier", request.earlier, "FILE",
+                  "An older extract, to find cells that were overwritten");
   add_text_option(command, "Input", "--from-period", request.from_period, "TIME",
                   "Leave out the rows before this time");
   add_text_option(command, "Roles", "--positive", request.positive, "VALUE",
                   "The target value to set against the rest");
+  add_text_option(command, "Roles", "--target-kind", request.target_kind, "KIND",
+                  "classes or numeric, for a target of whole numbers");
+  add_text_option(command, "Roles", "--horizon", request.horizon, "WHEN",
+                  "When a label is known: 6 (periods), 90d, or a column");
 }
 
 void add_format_options(CLI::App& command, Console& console) { add_formats(command, console, {}); }

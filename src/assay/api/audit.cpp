@@ -94,8 +94,10 @@ Report run_audit(const AuditRequest& request, const Progress::Listener& listener
       report.add({}, {{{"Leakage in the rows of the test file",
                         "They were compared with the table, but not fitted or scored."}}});
     }
-    // The folds have no use for it, and it can be a second copy of the table.
+    // The folds have no use for these, and each can be a second copy of the table.
     input.data.split.reset();
+    input.data.history.reset();
+    input.data.earlier.reset();
     Progress progress(listener);
     audit_leakage(input.data, settings, progress, report);
   });

@@ -15,12 +15,15 @@ struct DataRequest {
   ReadOptions read{};
   std::optional<std::string> target{};
   std::optional<std::string> positive{};
+  std::optional<std::string> target_kind{};
   std::optional<std::string> entity{};
   std::optional<std::string> time{};
+  std::optional<std::string> horizon{};
   std::optional<std::string> from_period{};
   std::optional<std::string> split{};
-  std::optional<std::string> test{};  // A file that is only compared with the table.
-  std::vector<std::string> forbid{};  // Each a name, or names between commas.
+  std::optional<std::string> test{};     // A file that is only compared with the table.
+  std::optional<std::string> earlier{};  // An older extract of the table.
+  std::vector<std::string> forbid{};     // Each a name, or names between commas.
 };
 
 }  // namespace assay

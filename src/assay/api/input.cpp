@@ -25,11 +25,14 @@ Contract with_flags(Contract contract, const DataRequest& request) {
   }
   if (request.target && contract.target && *request.target != contract.target->text) {
     contract.positive.reset();
+    contract.target_kind.reset();
   }
   set(contract.target, request.target, "--target");
   set(contract.positive, request.positive, "--positive");
+  set(contract.target_kind, request.target_kind, "--target-kind");
   set(contract.entity, request.entity, "--entity");
   set(contract.time, request.time, "--time-column");
+  set(contract.horizon, request.horizon, "--horizon");
   set(contract.from_period, request.from_period, "--from-period");
   if (request.test) contract.split.reset();
   set(contract.split, request.split, "--split");
@@ -91,10 +94,26 @@ std::optional<Declared> test_file_of(const DataRequest& request, const Config& c
   return request.split ? std::nullopt : config.test;
 }
 
+std::optional<Declared> earlier_file_of(const DataRequest& request, const Config& config) {
+  return request.earlier ? Declared{*request.earlier, "--earlier"} : config.earlier;
+}
+
 ReadOptions read_options(const DataRequest& request, const Config& config) {
   ReadOptions options = request.read;
-  options.has_companion = test_file_of(request, config).has_value();
+  options.has_companion = test_file_of(request, config) || earlier_file_of(request, config);
   return options;
+}
+
+Table read_companion(const Declared& file, std::string_view name, const DataRequest& request,
+                     UnboundInput& input, std::string& sha256) {
+  LoadedTable other = read_table(file.text, read_options(request, input.config));
+  sha256 = std::move(other.sha256);
+  std::vector<std::string>& notes = input.loaded.notes;
+  for (const std::string& note : other.notes) {
+    if (std::ranges::count(notes, note) == 0)
+      notes.push_back(fmt::format("In the {}: {}", name, note));
+  }
+  return std::move(other.table);
 }
 
 std::optional<Table> read_test_file(const DataRequest& request, UnboundInput& input,
@@ -107,13 +126,7 @@ std::optional<Table> read_test_file(const DataRequest& request, UnboundInput& in
                             file->origin, input.contract.split->origin),
                 "Keep one of the two.");
   }
-  LoadedTable test = read_table(file->text, read_options(request, input.config));
-  provenance.test_sha256 = std::move(test.sha256);
-  std::vector<std::string>& notes = input.loaded.notes;
-  for (const std::string& note : test.notes) {
-    if (std::ranges::count(notes, note) == 0) notes.push_back("In the test file: " + note);
-  }
-  return std::move(test.table);
+  return read_companion(*file, "test file", request, input, provenance.test_sha256);
 }
 
 }  // namespace
@@ -137,6 +150,10 @@ Input load_input(const DataRequest& request, Report& report) {
   UnboundInput input = read_input(request, report.provenance);
   const std::optional<Table> test = read_test_file(request, input, report.provenance);
   Dataset data = bind_contract(std::move(input.loaded.table), input.contract, test);
+  if (const auto file = earlier_file_of(request, input.config)) {
+    data.earlier =
+        read_companion(*file, "earlier extract", request, input, report.provenance.earlier_sha256);
+  }
 
   report.data = summarise(data, std::move(input.loaded.notes));
   report.data.path = input.path;

@@ -10,6 +10,7 @@
 #include "assay/base/text.h"
 #include "assay/contract/categories.h"
 #include "assay/contract/column_lookup.h"
+#include "assay/contract/horizon.h"
 #include "assay/contract/split.h"
 #include "assay/contract/target.h"
 #include "assay/table/time_axis.h"
@@ -135,6 +136,21 @@ void bind_forbidden(Dataset& data, const ForbiddenColumns& forbidden, const Role
   }
 }
 
+void bind_known(Dataset& data, std::span<const Vouched> known) {
+  for (const Vouched& entry : known) {
+    for (const Declared& name : split_lists(data.table, {&entry.column, 1})) {
+      const size_t column = find_column(data.table, name);
+      if (std::ranges::binary_search(data.forbidden, column)) {
+        throw Error("CONFLICTING_ROLES",
+                    fmt::format("{}: {} cannot be both known before the prediction and forbidden.",
+                                name.origin, quote(name.text)),
+                    "Keep the declaration that is true.");
+      }
+      data.known.push_back({column, entry.reason});
+    }
+  }
+}
+
 }  // namespace
 
 Dataset bind_contract(Table table, const Contract& contract, const std::optional<Table>& test) {
@@ -150,6 +166,9 @@ Dataset bind_contract(Table table, const Contract& contract, const std::optional
   if (contract.available_until && find_column(data.table, *contract.available_until) != time) {
     data.available_until = roles.assign(contract.available_until, "time of the latest feature");
   }
+  if (contract.horizon && names_a_column(data.table, *contract.horizon)) {
+    roles.assign(contract.horizon, "time at which the label is known");
+  }
   if (contract.split) {
     const size_t column = roles.assign(contract.split, "split").value_or(0);
     data.split = split_by_column(data.table, column, *contract.split);
@@ -160,23 +179,26 @@ Dataset bind_contract(Table table, const Contract& contract, const std::optional
     if (!roles.has_role(column)) data.features.push_back(column);
   }
   bind_forbidden(data, find_forbidden(data.table, contract.forbidden, data.features), roles);
+  bind_known(data, contract.known);
   std::vector<size_t> categorical;
   for (const Declared& name : split_lists(data.table, contract.categorical)) {
     categorical.push_back(find_column(data.table, name));
   }
 
+  if (entity || time) data.history = data.table;
   drop_unlabelled_rows(data, *target);
   if (contract.from_period) drop_earlier_rows(data, time, *contract.from_period);
   if (contract.from_period && time && data.split) {
     unassign_earlier_rows(*data.split, *time, *contract.from_period);
   }
   declare_categories(data, categorical, roles);
-  data.target = read_target(data.table, *target, contract.positive);
+  data.target = read_target(data.table, *target, contract);
   if (entity) bind_entities(data, *entity);
   if (time) {
     const Column axis = as_time_axis(data.table.column(*time));
     data.periods = Periods{*time, axis, distinct_values(axis)};
   }
+  if (contract.horizon) bind_horizon(data, *contract.horizon);
   return data;
 }
 

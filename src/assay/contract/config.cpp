@@ -67,22 +67,60 @@ Reader only(std::string_view choice) {
   };
 }
 
+std::string required_reason(const std::optional<Declared>& reason, const YamlValue& entry,
+                            std::string_view act, std::string hint) {
+  if (!reason || trim(reason->text).empty()) {
+    entry.fail(fmt::format("{} needs a 'reason'.", act), std::move(hint));
+  }
+  return std::string(trim(reason->text));
+}
+
+// A mapping from columns to reasons, or a list of entries like those of `ignore`.
+void read_known(const YamlValue& section, std::vector<Vouched>& known) {
+  const auto add = [&](const YamlValue& entry, Declared column,
+                       const std::optional<Declared>& reason) {
+    std::string why = required_reason(
+        reason, entry, fmt::format("vouching for {}", quote(column.text)),
+        "Write it as known_before_prediction: {COLUMN: why it is known at that time}.");
+    known.push_back({std::move(column), std::move(why)});
+  };
+  if (section.is_mapping()) {
+    for (const auto& [column, reason] : section.entries()) add(section, column, reason);
+    return;
+  }
+  for (const YamlValue& entry : section.items()) {
+    std::vector<Declared> columns;
+    std::optional<Declared> reason;
+    if (entry.is_mapping()) {
+      entry.read_keys({{"column", into(columns)}, {"reason", into(reason)}});
+    } else {
+      columns = entry.names();
+    }
+    if (columns.empty()) entry.fail("an entry of 'known_before_prediction' needs a 'column'.");
+    for (Declared& column : columns) add(entry, std::move(column), reason);
+  }
+}
+
 void read_contract(const YamlValue& section, Config& config) {
   Contract& contract = config.contract;
   const Reader description = [](const YamlValue& value) { value.text(); };
   section.read_keys({
       {"target", into(contract.target)},
       {"positive", into(contract.positive)},
+      {"target_kind", into(contract.target_kind)},
       {"entity_id", into(contract.entity)},
       {"prediction_time", into(contract.time)},
       {"split", into(contract.split)},
       {"available_features_until", into(contract.available_until)},
+      {"label_horizon", into(contract.horizon)},
       {"forbidden_after_prediction", into(contract.forbidden)},
+      {"known_before_prediction",
+       [&](const YamlValue& value) { read_known(value, contract.known); }},
       {"categorical_features", into(contract.categorical)},
       {"prediction_problem", description},
       {"schema_version", only("1")},
       {"zekan_version", without_effect(config, "it describes another tool")},
-      {"cost_model", without_effect(config, "Assay measures damage in AUC, not in money")},
+      {"cost_model", without_effect(config, "Assay measures damage in score, not in money")},
       {"severity_thresholds",
        without_effect(config, "the damage thresholds are set under the top-level 'severity'")},
   });
@@ -131,11 +169,9 @@ Ignore read_ignore(const YamlValue& entry) {
   std::vector<Declared> columns;
   entry.read_keys({{"code", into(code)}, {"column", into(columns)}, {"reason", into(reason)}});
   if (!code) entry.fail("an entry of 'ignore' needs a 'code'.", "See assay rules for the codes.");
-  if (!reason || trim(reason->text).empty()) {
-    entry.fail(fmt::format("ignoring {} needs a 'reason'.", quote(code->text)),
-               "Say why the finding does not apply; the report lists it.");
-  }
-  return {*code, std::move(columns), std::string(trim(reason->text))};
+  return {*code, std::move(columns),
+          required_reason(reason, entry, fmt::format("ignoring {}", quote(code->text)),
+                          "Say why the finding does not apply; the report lists it.")};
 }
 
 }  // namespace
@@ -153,6 +189,7 @@ Config load_config(const std::string& path) {
           {"contract", [&](const YamlValue& value) { read_contract(value, config); }},
           {"data", [&](const YamlValue& value) { config.data = beside_config(value).text; }},
           {"test", [&](const YamlValue& value) { config.test = beside_config(value); }},
+          {"earlier", [&](const YamlValue& value) { config.earlier = beside_config(value); }},
           {"ignore",
            [&](const YamlValue& value) {
              for (const YamlValue& entry : value.items())

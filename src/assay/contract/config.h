@@ -16,15 +16,24 @@ struct Declared {
   bool may_be_list = false;  // Names between commas, unless a column has just this name.
 };
 
+// An entry of `known_before_prediction`.
+struct Vouched {
+  Declared column;
+  std::string reason;
+};
+
 struct Contract {
   std::optional<Declared> target{};
   std::optional<Declared> positive{};
+  std::optional<Declared> target_kind{};
   std::optional<Declared> entity{};
   std::optional<Declared> time{};
   std::optional<Declared> available_until{};
+  std::optional<Declared> horizon{};
   std::optional<Declared> from_period{};
   std::optional<Declared> split{};
   std::vector<Declared> forbidden{};
+  std::vector<Vouched> known{};
   std::vector<Declared> categorical{};
 };
 
@@ -35,7 +44,7 @@ struct SplitPolicy {
   size_t lookahead = 1;  // Folds that reach into this many last periods are not pooled.
 };
 
-// A share is of the headroom, 1 - AUC, that the honest model leaves.
+// A share is of the headroom, 1 - score, that the honest model leaves.
 struct DamageThresholds {
   double high_leakage = 0.10;
   double high_share = 0.10;
@@ -54,8 +63,9 @@ struct Config {
   Contract contract{};
   SplitPolicy split_policy{};
   DamageThresholds thresholds{};
-  std::string data{};              // Resolved against the config's folder.
-  std::optional<Declared> test{};  // Likewise.
+  std::string data{};                 // Resolved against the config's folder.
+  std::optional<Declared> test{};     // Likewise.
+  std::optional<Declared> earlier{};  // Likewise.
   std::vector<Ignore> ignore{};
   std::string sha256{};  // Empty if no file was read.
   std::vector<NotChecked> without_effect{};

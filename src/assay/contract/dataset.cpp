@@ -10,6 +10,12 @@ std::string_view name_of(Part part) {
   return kNames.at(static_cast<size_t>(part));
 }
 
+const KnownColumn* Dataset::find_known(std::string_view name) const {
+  const auto found = std::ranges::find_if(
+      known, [&](const KnownColumn& entry) { return table.column(entry.column).name() == name; });
+  return found == known.end() ? nullptr : &*found;
+}
+
 std::vector<std::string> Dataset::names_of(std::span<const size_t> columns) const {
   std::vector<std::string> names(columns.size());
   std::ranges::transform(columns, names.begin(),

@@ -37,6 +37,19 @@ struct Periods {
   std::string label(size_t period) const { return axis.text(order.first_rows[period]); }
 };
 
+// When each row's label became known.
+struct Horizon {
+  std::string text;  // As a sentence names it: "6 periods", "'closed_at'".
+  std::vector<double>
+      known_at{};  // On the scale of Periods::axis. Infinite: after the last period.
+};
+
+// A feature that the user declared known at prediction time.
+struct KnownColumn {
+  size_t column = 0;
+  std::string reason;
+};
+
 enum class Part : uint8_t {
   kTrain,
   kValidation,
@@ -67,13 +80,20 @@ struct Dataset {
   std::optional<Periods> periods{};
   // `available_features_until`, where it is another column than the prediction time.
   std::optional<size_t> available_until{};
+  std::optional<Horizon> horizon{};
   std::optional<Split> split{};
-  std::vector<size_t> features{};    // Every column without one of the roles above.
-  std::vector<size_t> forbidden{};   // The features that are declared unknown at prediction time.
+  // With an entity or a time: `table` before any row was dropped, since a column may have been
+  // computed from those too.
+  std::optional<Table> history{};
+  std::optional<Table> earlier{};   // An older extract, as it was read.
+  std::vector<size_t> features{};   // Every column without one of the roles above.
+  std::vector<size_t> forbidden{};  // The features that are declared unknown at prediction time.
+  std::vector<KnownColumn> known{};
   bool forbidden_removed = false;    // Some were declared, and are no longer in the table.
   std::vector<std::string> notes{};  // What binding chose or dropped, a sentence each.
   std::vector<NotChecked> not_checked{};
 
+  const KnownColumn* find_known(std::string_view name) const;
   std::vector<std::string> names_of(std::span<const size_t> columns) const;
 };
 

@@ -67,6 +67,27 @@ void refuse_strays(const Column& target) {
               "Empty such cells, or remove their rows.");
 }
 
+bool holds_classes(const Column& cells, size_t values, const Contract& contract) {
+  if (!contract.target_kind) {
+    return contract.positive || cells.is_text() || values <= 2 ||
+           (cells.type() == ColumnType::kInteger && values <= kMostNumberedClasses);
+  }
+  const Declared& kind = *contract.target_kind;
+  const auto refuse = [&](std::string_view problem, std::string hint) {
+    throw Error("BAD_TARGET_KIND", fmt::format("{}: {}.", kind.origin, problem), std::move(hint));
+  };
+  if (kind.text == "classes") return true;
+  if (kind.text != "numeric") {
+    refuse(fmt::format("{} is no kind of target", quote(kind.text)), "Give classes or numeric.");
+  }
+  if (contract.positive) refuse("a numeric target has no positive value", "Keep one of the two.");
+  refuse_strays(cells);
+  if (cells.is_text()) {
+    refuse(fmt::format("the target {} holds text", quote(cells.name())), "Its kind is classes.");
+  }
+  return false;
+}
+
 // The larger number or the "yes"; of two plain labels, the rarer. Past the end if there is none.
 size_t guess_positive(std::span<const std::string> values, std::span<const int32_t> codes) {
   const auto first = meaning_of(values.front());
@@ -85,14 +106,12 @@ std::string describe_classes(std::span<const std::string> names) {
                                          : "the values " + quote_all(names, names.size());
 }
 
-Target read_target(const Table& table, size_t column, const std::optional<Declared>& positive) {
+Target read_target(const Table& table, size_t column, const Contract& contract) {
+  const std::optional<Declared>& positive = contract.positive;
   const Column& cells = table.column(column);
-  if (!positive) refuse_strays(cells);
+  if (!positive && !contract.target_kind) refuse_strays(cells);
   Distinct values = distinct_values(cells);
-  const bool classes =
-      cells.is_text() || values.count() <= 2 ||
-      (cells.type() == ColumnType::kInteger && values.count() <= kMostNumberedClasses);
-  if (!classes && !positive) return {column, TargetKind::kNumeric};
+  if (!holds_classes(cells, values.count(), contract)) return {column, TargetKind::kNumeric};
   std::vector<std::string> names = spell_values(cells, values);
   if (names.size() > 2 && !positive) {
     return {column, TargetKind::kMulticlass, std::move(values.codes), std::move(names)};

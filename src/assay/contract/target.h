@@ -8,8 +8,9 @@
 namespace assay {
 
 // Reads a column with no missing values as a target. With `positive` it is that value against the
-// rest; otherwise two values or fewer make it binary. Throws Error.
-Target read_target(const Table& table, size_t column, const std::optional<Declared>& positive);
+// rest; otherwise two values or fewer make it binary, and `target_kind` settles numbers. Throws
+// Error.
+Target read_target(const Table& table, size_t column, const Contract& contract);
 
 // "the values 'a' and 'b'", or only how many if they are many.
 std::string describe_classes(std::span<const std::string> names);

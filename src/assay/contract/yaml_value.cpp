@@ -76,6 +76,16 @@ void YamlValue::read_keys(const std::vector<Key>& keys) const {
   }
 }
 
+std::vector<std::pair<Declared, std::optional<Declared>>> YamlValue::entries() const {
+  std::vector<std::pair<Declared, std::optional<Declared>>> entries;
+  for (const auto& entry : node_) {
+    entries.emplace_back(child(entry.first, key_, entry.first).text(), std::nullopt);
+    if (entry.second.IsNull()) continue;
+    entries.back().second = child(entry.second, entries.back().first.text, entry.first).text();
+  }
+  return entries;
+}
+
 std::vector<YamlValue> YamlValue::items() const {
   if (!node_.IsSequence()) {
     fail(fmt::format("{} must be a list.", quote(key_)), "Start each entry with '- '.");

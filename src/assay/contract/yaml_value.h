@@ -1,8 +1,10 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <yaml-cpp/yaml.h>
@@ -27,6 +29,9 @@ class YamlValue {
   // Reads a mapping, skipping keys that have no value. An unknown or repeated key is an error.
   void read_keys(const std::vector<Key>& keys) const;
 
+  bool is_mapping() const { return node_.IsMap(); }
+  // Of a mapping whose keys are the user's own and whose values are texts.
+  std::vector<std::pair<Declared, std::optional<Declared>>> entries() const;
   std::vector<YamlValue> items() const;  // Of a list.
   Declared text() const;
   std::vector<Declared> names() const;  // A list, or one text.

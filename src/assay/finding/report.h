@@ -41,8 +41,9 @@ struct DataSummary {
 
 struct Provenance {
   std::string data_sha256{};
-  std::string config_sha256{};  // Empty with no config.
-  std::string test_sha256{};    // Empty with no test file.
+  std::string config_sha256{};   // Empty with no config.
+  std::string test_sha256{};     // Empty with no test file.
+  std::string earlier_sha256{};  // Empty with no earlier extract.
   uint64_t seed = 0;
   std::string version{};
 };

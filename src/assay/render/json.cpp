@@ -36,6 +36,7 @@ Json provenance_json(const Provenance& provenance) {
                {"seed", provenance.seed},
                {"version", provenance.version}};
   if (!provenance.test_sha256.empty()) json["test_sha256"] = provenance.test_sha256;
+  if (!provenance.earlier_sha256.empty()) json["earlier_sha256"] = provenance.earlier_sha256;
   return json;
 }
 

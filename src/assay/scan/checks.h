@@ -13,6 +13,13 @@ struct Check {
 
 // Each is defined by one file of rules/.
 extern const Check kTargetCopyCheck;
+extern const Check kTargetIdentityCheck;
+extern const Check kFutureValueCheck;
+extern const Check kWholeHistoryCheck;
+extern const Check kOwnLabelEncodingCheck;
+extern const Check kOverwrittenCellsCheck;
+extern const Check kOverlappingLabelsCheck;
+extern const Check kUndeclaredRolesCheck;
 extern const Check kMostlyTargetCheck;
 extern const Check kNearPerfectCheck;
 extern const Check kCategoryDeterminesCheck;
