@@ -33,7 +33,8 @@ double seconds_of(const Work& work) {
 void time_fits(const assay::Table& table, size_t train_rows, size_t repeats) {
   const auto target = table.column(0).values();
   const std::vector<uint8_t> labels(target.begin(), target.end());
-  const auto train_labels = std::span(labels).first(train_rows);
+  const auto train_labels =
+      assay::Labels::binary({labels.begin(), labels.begin() + static_cast<ptrdiff_t>(train_rows)});
   std::vector<assay::Row> rows(table.rows());
   std::iota(rows.begin(), rows.end(), 0);
 

@@ -22,7 +22,7 @@ void add_audit_command(CLI::App& app, Console& console, Action& action) {
   command
       .add_option("--fail-if-inflation-greater-than", request->inflation_limit,
                   "Also exit 1 if the leakage is above this")
-      ->type_name("AUC");
+      ->type_name("SCORE");
   command.add_flag("--dry-run", request->dry_run, "Check the roles and the folds, and fit nothing");
   command.add_flag("--with-precision")->description("No effect: the interval is always given");
   command.add_option("--estimator")

@@ -13,7 +13,9 @@ namespace {
 
 // The bins of the training rows, then of the test rows.
 std::vector<int> bins_of(const Column& column, std::span<const uint8_t> labels) {
-  const BinnedColumn binned = bin_column(column, all_rows(column.size()), labels).front();
+  const BinnedColumn binned =
+      bin_column(column, all_rows(column.size()), Labels::binary({labels.begin(), labels.end()}))
+          .front();
   std::vector<int> bins;
   for (size_t row = 0; row < column.size(); ++row) {
     const size_t padding = row < labels.size() ? 0 : round_up(labels.size(), 64) - labels.size();

@@ -23,7 +23,7 @@ class RefitterTest : public testing::Test {
     const auto is_odd = [](Row row) { return row % 2 == 1; };
     const auto is_even = [](Row row) { return row % 2 == 0; };
     return {{select_fold(kRows, is_odd, is_even), select_fold(kRows, is_even, is_odd)},
-            labels,
+            Labels::binary(labels),
             {&fixed, 1},
             progress};
   }
@@ -49,6 +49,21 @@ TEST_F(RefitterTest, DonorsActAsAShuffledCopyOfTheColumn) {
       refitter(silent).predict("", {{{extra}, donors}, {{extra.take(donors)}}, {{extra}}});
   EXPECT_EQ(margins[0], margins[1]);
   EXPECT_NE(margins[0], margins[2]);
+}
+
+TEST_F(RefitterTest, GainsGoToTheColumnsThatTellTheLabel) {
+  const Column noise = random_numbers(random, kRows, 2);
+  const Column constant = random_numbers(random, kRows, 1);
+  std::vector<double> gains;
+  refitter(silent).run(
+      {.stage = "",
+       .count = 1,
+       .make = [&](size_t) { return Variant{{noise, constant, extra}}; },
+       .take = [](size_t, const auto&) {},
+       .take_gains = [&](size_t, std::vector<double> all) { gains = std::move(all); }});
+  ASSERT_EQ(gains.size(), 3);
+  EXPECT_GT(gains[2], 5 * gains[0]);
+  EXPECT_EQ(gains[1], 0);
 }
 
 TEST_F(RefitterTest, SkipsWhatIsNoLongerWantedAndCountsItAsDone) {

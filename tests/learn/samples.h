@@ -37,8 +37,9 @@ inline std::vector<float> fit_columns(std::span<const Column> columns,
                                       std::span<const uint8_t> labels,
                                       const BoostingSettings& settings = {}, size_t threads = 1) {
   const size_t rows = columns.front().size();
-  const std::vector<FeatureBlock> blocks = bin_into_blocks(columns, all_rows(rows), labels);
-  return fit_and_predict(pointers_to(blocks), labels, rows - labels.size(), settings,
+  const Labels train = Labels::binary({labels.begin(), labels.end()});
+  const std::vector<FeatureBlock> blocks = bin_into_blocks(columns, all_rows(rows), train);
+  return fit_and_predict(pointers_to(blocks), train, rows - labels.size(), settings,
                          [=] { return threads; });
 }
 

@@ -103,7 +103,7 @@ TEST(TreeGrower, GrowsTheTreeThatBruteForceGrows) {
   for (const auto& [rows, column_count] : shapes) {
     const PlainTree plain(++seed, rows, column_count);
     const std::vector<uint8_t> labels(rows);
-    const auto blocks = bin_into_blocks(plain.columns(), all_rows(rows), labels);
+    const auto blocks = bin_into_blocks(plain.columns(), all_rows(rows), Labels::binary(labels));
     TreeGrower grower(pointers_to(blocks), {rows, 0}, {.leaves = 9, .least_leaf_rows = kLeastRows});
     const SumScale scale{.count_bits = kCountBits, .largest_hessian = 301 << kCountBits};
     const std::span<const LeafTotals> leaves = grower.grow(plain.row_sums(), scale, 1);

@@ -38,7 +38,7 @@ TwoScorings two_scorings(uint32_t units, size_t copies) {
 }
 
 Interval interval_of(const TwoScorings& rows) {
-  return auc_difference_interval(rows.first, rows.second, rows.labels, rows.units, 0);
+  return difference_interval(rows.first, rows.second, Labels::binary(rows.labels), rows.units, 0);
 }
 
 }  // namespace

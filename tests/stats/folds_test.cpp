@@ -1,6 +1,7 @@
 #include "assay/stats/folds.h"
 
 #include <algorithm>
+#include <numeric>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -64,33 +65,35 @@ RC_GTEST_PROP(CutPeriods, GivesSufficientBlocksWheneverThereAreAny, ()) {
   }
 }
 
-RC_GTEST_PROP(DealGroups, SpreadsEachClassOfSingleRowsEvenly, (const std::vector<bool>& labels)) {
-  std::vector<ClassCounts> rows(labels.size());
-  for (size_t i = 0; i < rows.size(); ++i) rows[i].add(labels[i] ? 1 : 0);
-  const std::vector<uint32_t> part_of = deal_groups(rows, 5, *rc::gen::arbitrary<uint64_t>());
-  std::vector<ClassCounts> parts(5);
-  for (size_t i = 0; i < rows.size(); ++i) parts[part_of[i]].add(labels[i] ? 1 : 0);
-  for (const auto count : {&ClassCounts::negatives, &ClassCounts::positives}) {
-    const auto [fewest, most] = std::ranges::minmax(parts, {}, count);
-    RC_ASSERT((most.*count) <= (fewest.*count) + 1);
+RC_GTEST_PROP(DealGroups, SpreadsEachClassOfSingleRowsEvenly, (uint64_t seed)) {
+  const auto classes = *rc::gen::container<std::vector<uint8_t>>(rc::gen::inRange<uint8_t>(0, 4));
+  std::vector<uint32_t> rows(classes.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  const std::vector<uint8_t> part_of = deal_groups(rows, rows.size(), classes, 5, seed);
+  std::vector counts(4, std::vector<size_t>(5));
+  for (const uint32_t row : rows) ++counts[classes[row]][part_of[row]];
+  for (const std::vector<size_t>& parts : counts) {
+    RC_ASSERT(std::ranges::max(parts) <= std::ranges::min(parts) + 1);
   }
 }
 
 TEST(DealGroups, BalancesGroupsOfUnequalSizeAndDependsOnTheSeed) {
-  std::vector<ClassCounts> groups;
-  groups.reserve(300);
-  for (size_t i = 0; i < 300; ++i) groups.push_back({1 + i % 17, i % 10 == 0 ? i % 7 : 0});
-  const std::vector<uint32_t> part_of = deal_groups(groups, 5, 0);
-  std::vector<ClassCounts> parts(5);
-  for (size_t i = 0; i < groups.size(); ++i) {
-    parts[part_of[i]] = total_of(std::vector{parts[part_of[i]], groups[i]});
+  std::vector<uint32_t> group_of;
+  std::vector<uint8_t> classes;
+  for (uint32_t group = 0; group < 300; ++group) {
+    classes.insert(classes.end(), 1 + group % 17, 0);
+    classes.insert(classes.end(), group % 10 == 0 ? group % 7 : 0, 1);
+    group_of.resize(classes.size(), group);
   }
-  const ClassCounts total = total_of(groups);
+  const std::vector<uint8_t> part_of = deal_groups(group_of, 300, classes, 5, 0);
+  std::vector<ClassCounts> parts(5);
+  for (size_t row = 0; row < classes.size(); ++row) parts[part_of[group_of[row]]].add(classes[row]);
+  const ClassCounts total = total_of(parts);
   for (const ClassCounts& part : parts) {
     EXPECT_NEAR(part.positives, total.positives / 5.0, 2);
     EXPECT_NEAR(part.negatives, total.negatives / 5.0, 5);
   }
-  EXPECT_NE(part_of, deal_groups(groups, 5, 1));
+  EXPECT_NE(part_of, deal_groups(group_of, 300, classes, 5, 1));
 }
 
 }  // namespace assay

@@ -7,8 +7,6 @@
 #include "assay/api/input.h"
 #include "assay/base/error.h"
 #include "assay/base/parallel.h"
-#include "assay/base/text.h"
-#include "assay/contract/target.h"
 #include "assay/leakage/audit.h"
 
 namespace assay {
@@ -42,25 +40,13 @@ AuditSettings settings_from(const AuditRequest& request) {
   if (const auto limit = request.inflation_limit) {
     require_option(*limit >= 0 && *limit <= 1,
                    "--fail-if-inflation-greater-than must be from 0 to 1.",
-                   "It is a difference in AUC, such as 0.02.");
+                   "It is a difference in score, such as 0.02.");
     require_option(
         settings.tier != Tier::kScan,
         "--fail-if-inflation-greater-than needs a score, and the scan tier fits no model.",
         "Use --tier audit.");
   }
   return settings;
-}
-
-void require_binary_target(const Dataset& data) {
-  if (data.target.kind == TargetKind::kBinary) return;
-  const std::string name = quote(data.table.column(data.target.column).name());
-  throw Error(
-      "TARGET_NOT_BINARY",
-      data.target.kind == TargetKind::kNumeric
-          ? fmt::format("The target {} is a quantity, and the audit scores yes or no.", name)
-          : fmt::format("The target {} has {}, and the audit scores yes or no.", name,
-                        describe_classes(data.target.class_names)),
-      "Choose one value to set against the rest with --positive.");
 }
 
 // The largest leakage among the windows that have a say in the verdict.
@@ -82,7 +68,6 @@ Report run_audit(const AuditRequest& request, const Progress::Listener& listener
     Input input = load_input(request.input, report);
     settings.split_policy = input.config.split_policy;
     settings.thresholds = input.config.thresholds;
-    if (settings.tier != Tier::kScan || request.dry_run) require_binary_target(input.data);
     if (request.dry_run) {
       check_ignores(input.data, input.config.ignore);
       plan_audit(input.data, settings, report);

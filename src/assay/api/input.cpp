@@ -1,6 +1,7 @@
 #include "assay/api/input.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -67,6 +68,12 @@ DataSummary summarise(const Dataset& data, std::vector<std::string> notes) {
                       .target = name(data.target.column),
                       .forbidden = data.names_of(data.forbidden),
                       .notes = std::move(notes)};
+  constexpr std::array kTargetKinds = {"binary", "multiclass", "numeric"};
+  summary.target_kind = kTargetKinds.at(static_cast<size_t>(data.target.kind));
+  for (const KnownColumn& known : data.known) {
+    summary.known.emplace_back(name(known.column), known.reason);
+  }
+  if (data.horizon) summary.horizon = data.horizon->text;
   if (data.target.kind == TargetKind::kBinary) {
     summary.positive = data.target.class_names[1];
     summary.positives = static_cast<size_t>(std::ranges::count(data.target.classes, 1));

@@ -129,8 +129,7 @@ void bind_forbidden(Dataset& data, const ForbiddenColumns& forbidden, const Role
       data.forbidden.push_back(column);
     }
   }
-  data.forbidden_removed = !forbidden.already_removed.empty();
-  if (data.forbidden_removed) {
+  if (!forbidden.already_removed.empty()) {
     data.notes.push_back(fmt::format("Forbidden but not in the table, so already removed: {}.",
                                      quote_all(forbidden.already_removed)));
   }

@@ -89,7 +89,6 @@ struct Dataset {
   std::vector<size_t> features{};   // Every column without one of the roles above.
   std::vector<size_t> forbidden{};  // The features that are declared unknown at prediction time.
   std::vector<KnownColumn> known{};
-  bool forbidden_removed = false;    // Some were declared, and are no longer in the table.
   std::vector<std::string> notes{};  // What binding chose or dropped, a sentence each.
   std::vector<NotChecked> not_checked{};
 

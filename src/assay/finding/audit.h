@@ -40,6 +40,11 @@ std::string_view name_of(Verdict verdict);
 std::string_view name_of(FoldScheme scheme);
 std::string_view name_of(Window window);
 
+struct MetricName {
+  std::string_view key = "roc_auc";
+  std::string_view label = "AUC";
+};
+
 struct ScorePair {
   double with_forbidden = 0;
   double deployable = 0;
@@ -97,13 +102,26 @@ struct FoldResult {
   std::string first_period{};  // Of the test block; empty with no time column.
   std::string last_period{};
   size_t train_rows = 0;
+  size_t purged_rows = 0;  // Earlier, but with a label not yet known; not among the training rows.
   size_t test_rows = 0;
-  size_t test_positives = 0;
+  size_t test_positives = 0;  // Zero unless the target is binary.
   bool pooled = true;
   std::optional<ScorePair> scores{};
 };
 
+// Columns that nobody declared and that a finding accuses, with what they are worth.
+struct Suspect {
+  const Rule* rule = nullptr;
+  Basis basis = Basis::kSuspected;
+  std::vector<std::string> columns{};
+  std::string evidence{};
+  // Of adding them to the columns that nothing accuses. Empty past the first suspects.
+  std::optional<Gap> cost{};
+  Window window = Window::kPooled;
+};
+
 struct Audit {
+  MetricName metric{};
   Tier tier = Tier::kScan;  // What was done, which can be less than what was asked.
   Verdict verdict = Verdict::kNotMeasured;
   std::string headline{};
@@ -114,6 +132,10 @@ struct Audit {
   std::vector<Measurement> measurements{};  // The pooled one first.
   size_t decisive = 0;                      // The measurement that the verdict rests on.
   std::vector<Verdict> verdicts_by_seed{};  // With --stability.
+  std::optional<Gap> entity_leakage{};      // From folds that share entities to those that do not.
+  std::optional<Gap> overlap_leakage{};  // From forward folds that purge nothing to those that do.
+  std::vector<Suspect> suspects{};
+  std::optional<Gap> suspected_leakage{};  // From the deployable score to that without suspects.
 };
 
 }  // namespace assay

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "assay/finding/audit.h"
@@ -27,15 +28,18 @@ struct DataSummary {
   size_t rows_without_target = 0;
   size_t features = 0;
   std::string target{};
+  std::string target_kind{};
   std::string positive{};  // Empty unless the target is binary.
   size_t positives = 0;
   std::string entity{};
   size_t entities = 0;
   std::string time{};
   size_t periods = 0;
+  std::string horizon{};
   std::string split{};
   std::vector<PartSummary> parts{};  // Empty with neither a split column nor a test file.
   std::vector<std::string> forbidden{};
+  std::vector<std::pair<std::string, std::string>> known{};  // Each column, and the reason given.
   std::vector<std::string> notes{};
 };
 

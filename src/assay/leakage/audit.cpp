@@ -1,11 +1,17 @@
 #include "assay/leakage/audit.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include <fmt/core.h>
 
 #include "assay/base/text.h"
 #include "assay/leakage/findings.h"
 #include "assay/leakage/fold_plan.h"
+#include "assay/leakage/ladder.h"
 #include "assay/leakage/measure.h"
+#include "assay/leakage/suspects/price.h"
+#include "assay/leakage/suspects/search.h"
 #include "assay/leakage/verdict.h"
 #include "assay/stats/bootstrap.h"
 
@@ -14,14 +20,13 @@ namespace {
 
 std::vector<NotChecked> limits_of(const Dataset& data, const FoldPlan& plan, Tier tier) {
   std::vector<NotChecked> limits;
-  if (data.forbidden.empty()) {
-    limits.push_back(
-        {"Leakage through any column", "No feature is declared forbidden (--forbid)."});
-  } else {
-    limits.push_back({"Leakage through other columns", "Only the forbidden ones were measured."});
-    if (tier == Tier::kAudit) {
-      limits.push_back({"Whether the leakage is beyond noise", "That takes --tier certify."});
-    }
+  if (!data.forbidden.empty() && tier == Tier::kAudit) {
+    limits.push_back({"Whether the leakage is beyond noise", "That takes --tier certify."});
+  }
+  if (const auto& joined = plan.target().joined_classes; !joined.empty()) {
+    limits.push_back({fmt::format("Leaks of {}, one by one",
+                                  count_of(joined.size(), "rare class", "rare classes")),
+                      "Those under ten rows, or past the 100 largest, are taken as one."});
   }
   for (const size_t index : data.forbidden) {
     const Column& column = data.table.column(index);
@@ -46,6 +51,7 @@ std::vector<NotChecked> limits_of(const Dataset& data, const FoldPlan& plan, Tie
 
 // Puts the plan in the report, or the reason why there is none.
 bool adopt_plan(const FoldPlan& plan, Audit& audit, Report& report) {
+  audit.metric = plan.target().metric();
   if (plan.shortfall().empty()) {
     audit.scheme = plan.scheme();
     audit.folds.assign(plan.listed_folds().begin(), plan.listed_folds().end());
@@ -63,20 +69,32 @@ bool adopt_plan(const FoldPlan& plan, Audit& audit, Report& report) {
 
 void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress& progress,
                    Report& report) {
-  const std::vector<Finding> earlier = report.findings;
   Audit& audit = report.audit.emplace();
   if (settings.tier == Tier::kScan) {
     audit.headline = "No model was fitted, so the false score is not known.";
     report.add({}, {{{"The false score", "The scan tier fits no model; use --tier audit."}}});
-  } else if (const FoldPlan plan(data, settings.split_policy, settings.seed);
-             adopt_plan(plan, audit, report)) {
-    // With nothing declared there is nothing to test, and so nothing to certify.
-    audit.tier = data.forbidden.empty() && !data.forbidden_removed ? Tier::kAudit : settings.tier;
-    const std::vector<Finding> others = measure_audit(data, plan, settings, progress, audit);
-    report.add(reach_verdict(audit, settings.thresholds), limits_of(data, plan, settings.tier));
-    report.add(others, {});
+    overrule_verdict(audit, report.findings);
+    return;
   }
-  overrule_verdict(audit, earlier);
+  const FoldPlan plan(data, settings.split_policy, settings.seed);
+  const bool measurable = adopt_plan(plan, audit, report);
+  Measured measured;
+  if (measurable) {
+    audit.tier = settings.tier;
+    measured = measure_audit(data, plan, settings, progress, audit);
+    report.add(measured.findings, {});
+  }
+  if (measurable || (data.periods && plan.can_mix_periods())) {
+    std::vector<Accusation> accused = find_suspects(data, plan, settings.seed, progress, report);
+    price_suspects(data, plan, accused, measured.deployable, settings.seed, progress, audit);
+  }
+  std::vector<Finding> others = report.findings;
+  if (measurable) {
+    const std::vector<Finding> own = reach_verdict(audit, settings.thresholds);
+    std::ranges::copy_if(own, std::back_inserter(others), leaves_a_leak_open);
+    report.add(own, limits_of(data, plan, settings.tier));
+  }
+  overrule_verdict(audit, others);
 }
 
 void plan_audit(const Dataset& data, const AuditSettings& settings, Report& report) {

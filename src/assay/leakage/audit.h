@@ -18,8 +18,8 @@ struct AuditSettings {
   size_t null_seeds = 1;  // More than one tests the verdict's stability.
 };
 
-// Measures the false score and adds the audit, with its findings, to `report`. The findings already
-// there have a say in the verdict. Above the scan tier the target must be binary.
+// Measures the false score, searches for suspects, and adds the audit, with its findings, to
+// `report`. The findings already there have a say in the verdict.
 void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress& progress,
                    Report& report);
 

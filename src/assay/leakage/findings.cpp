@@ -28,13 +28,14 @@ constexpr std::array kLeakageRules = {
          "A backfilled or drifting column inflates a random split's score and spoils the model.",
          kDropTheColumns},
     Rule{"ENTITY_MEMORISED", Category::kSplit, Severity::kHigh,
-         "A target that hardly varies within an entity, and the score that remembering it adds.",
-         "Forward folds then test on answers that the model has seen. New entities score less.",
+         "The score that comes from remembering entities: in shuffled rows, or in forward folds if "
+         "the target hardly varies within one.",
+         "Such folds test on answers that the model has seen. New entities score less.",
          "Keep each entity on one side of every split, or use a target that is known period by "
          "period."},
     Rule{
         "NO_HEADROOM", Category::kTargetLeakage, Severity::kHigh,
-        "An AUC of 0.999 or more without the forbidden columns.",
+        "A score of 0.999 or more without the forbidden columns and the suspects.",
         "Another column may hold the answer, and no leak can be measured on top of it.",
         "Check when each remaining column is filled in, and forbid those that follow the outcome."},
     Rule{"UNSTABLE_VERDICT", Category::kEvaluation, Severity::kHigh,
@@ -45,6 +46,10 @@ constexpr std::array kLeakageRules = {
          "A table with too few rows, positives, periods or entities to score.",
          "Nothing was measured, so nothing was cleared.",
          "Audit more data, or lower the minimums under split_policy and accept wider intervals."},
+    Rule{"LABELS_NOT_YET_KNOWN", Category::kTime, Severity::kHigh,
+         "The score that forward folds owe to training labels whose horizon had not passed.",
+         "Those labels reach into the test periods, and a model in use could not have had them.",
+         "Leave a gap of one horizon before each test period, and quote the deployable score."},
 };
 constexpr const Rule* kMeasuredLeakage = &std::get<0>(kLeakageRules);
 constexpr const Rule* kLatestPeriodLeakage = &std::get<1>(kLeakageRules);
@@ -53,6 +58,7 @@ constexpr const Rule* kEntityMemorised = &std::get<3>(kLeakageRules);
 constexpr const Rule* kNoHeadroom = &std::get<4>(kLeakageRules);
 constexpr const Rule* kUnstableVerdict = &std::get<5>(kLeakageRules);
 constexpr const Rule* kTooLittleData = &std::get<6>(kLeakageRules);
+constexpr const Rule* kLabelsNotYetKnown = &std::get<7>(kLeakageRules);
 
 // The largest share, and those that are not mere noise beside it. Only noise makes a share
 // negative, so the lowest one shows how far noise reaches.
@@ -77,16 +83,16 @@ Evidence evidence_of(const Gap& gap, std::string higher, std::string lower,
           {"interval", std::vector{gap.low, gap.high}}};
 }
 
-std::string explain_no_leak(const Measurement& measurement, Verdict verdict) {
+std::string explain_no_leak(const Measurement& measurement, Verdict verdict,
+                            const MetricName& metric) {
   const Gap& gap = measurement.gap;
   if (measurement.attribution.shares.empty()) {
     return fmt::format(
-        "No feature is forbidden, so the AUC of {:.4f} stands as measured. Leaks in undeclared "
-        "columns were not measured.",
-        gap.deployable);
+        "No feature is forbidden and none is suspect, so the {} of {:.4f} stands as measured.",
+        metric.label, gap.deployable);
   }
   const std::string scores =
-      fmt::format("the AUC is {:.4f} with the forbidden columns and {:.4f} without",
+      fmt::format("the {} is {:.4f} with the forbidden columns and {:.4f} without", metric.label,
                   gap.with_forbidden, gap.deployable);
   if (verdict == Verdict::kTrusted) {
     return fmt::format("{}: {}.", gap.high < 0 ? "No leak, only a loss" : "No leak beyond noise",
@@ -117,19 +123,60 @@ std::string_view explain_null(Verdict verdict) {
   }
 }
 
+Finding fold_finding(const Rule* rule, const Gap& gap, const std::string& scores,
+                     std::string_view cause) {
+  constexpr double kMaterialFall = 0.01;
+  if (gap.low <= 0 || gap.leakage < kMaterialFall) {
+    return {rule, Severity::kLow, Basis::kMeasured, {}, scores + "."};
+  }
+  return {rule,
+          Severity::kHigh,
+          Basis::kMeasured,
+          {},
+          fmt::format("{}: {:.4f} comes from {}.", scores, gap.leakage, cause)};
+}
+
+Finding memorised_entities_finding(const std::string& entity, const Gap& gap, bool forward) {
+  const std::string lead =
+      forward ? fmt::format(
+                    "The target hardly varies within {}, so the folds keep entities apart. "
+                    "Plain forward folds score",
+                    quote(entity))
+              : fmt::format("With each {} on both sides, shuffled rows score", quote(entity));
+  Finding finding = fold_finding(
+      kEntityMemorised, gap,
+      fmt::format("{} {:.4f} against {:.4f}", lead, gap.with_forbidden, gap.deployable),
+      "remembering them");
+  if (finding.severity != Severity::kLow) finding.columns = {entity};
+  finding.evidence =
+      evidence_of(gap, forward ? "forward_score" : "shuffled_score", "entities_apart_score", "gap");
+  return finding;
+}
+
+Finding unknown_labels_finding(const Gap& gap) {
+  Finding finding =
+      fold_finding(kLabelsNotYetKnown, gap,
+                   fmt::format("Forward folds that purge nothing score {:.4f} against {:.4f}",
+                               gap.with_forbidden, gap.deployable),
+                   "labels that were not yet known");
+  finding.evidence = evidence_of(gap, "unpurged_score", "purged_score", "gap");
+  return finding;
+}
+
 }  // namespace
 
 std::span<const Rule> leakage_rules() { return kLeakageRules; }
 
-std::string explain_leakage(const Measurement& measurement, Verdict verdict) {
+std::string explain_leakage(const Measurement& measurement, Verdict verdict,
+                            const MetricName& metric) {
   const bool pooled = measurement.window == Window::kPooled;
   if (pooled && (verdict == Verdict::kTrusted || !measurement.shows_a_leak())) {
-    return explain_no_leak(measurement, verdict);
+    return explain_no_leak(measurement, verdict, metric);
   }
   const Gap& gap = measurement.gap;
   const std::string leak = fmt::format(
-      "{:.4f} of the {:.4f} AUC {} false, and comes from {}.", gap.leakage, gap.with_forbidden,
-      gap.low > 0 && verdict != Verdict::kInconclusive ? "is" : "may be",
+      "{:.4f} of the {:.4f} {} {} false, and comes from {}.", gap.leakage, gap.with_forbidden,
+      metric.label, gap.low > 0 && verdict != Verdict::kInconclusive ? "is" : "may be",
       quote_all(accused_columns(measurement.attribution), 3));
   if (pooled) {
     return fmt::format("{} The score to expect in use is {:.4f}. {}", leak, gap.deployable,
@@ -142,11 +189,12 @@ std::string explain_leakage(const Measurement& measurement, Verdict verdict) {
                      leak, explain_null(verdict));
 }
 
-Finding leakage_finding(const Measurement& measurement, const Rung& rung) {
+Finding leakage_finding(const Measurement& measurement, const Rung& rung,
+                        const MetricName& metric) {
   Finding finding{.rule = rule_of(measurement.window),
                   .severity = rung.severity.value_or(Severity::kLow),
                   .basis = Basis::kMeasured,
-                  .message = explain_leakage(measurement, rung.verdict),
+                  .message = explain_leakage(measurement, rung.verdict, metric),
                   .evidence = evidence_of(measurement.gap, "with_forbidden_score",
                                           "deployable_score", "fixable_leakage")};
   finding.evidence.emplace_back("verdict", std::string(name_of(rung.verdict)));
@@ -161,30 +209,25 @@ Finding leakage_finding(const Measurement& measurement, const Rung& rung) {
   return finding;
 }
 
-Finding memorised_entities_finding(const Dataset& data, const Gap& gap) {
-  constexpr double kMaterialMemory = 0.01;
-  const bool material = gap.low > 0 && gap.leakage >= kMaterialMemory;
-  const std::string entity = data.entities ? data.table.column(data.entities->column).name() : "";
-  return {.rule = kEntityMemorised,
-          .severity = material ? Severity::kHigh : Severity::kLow,
-          .basis = Basis::kMeasured,
-          .columns = {entity},
-          .message = fmt::format(
-              "The target hardly varies within {}, so the folds keep entities apart. Plain forward "
-              "folds score {:.4f} against {:.4f}{}.",
-              quote(entity), gap.with_forbidden, gap.deployable,
-              material ? fmt::format(": {:.4f} comes from remembering them", gap.leakage) : ""),
-          .evidence = evidence_of(gap, "forward_score", "entities_apart_score", "gap")};
+std::vector<Finding> fold_findings(const Dataset& data, const Audit& audit) {
+  std::vector<Finding> findings;
+  if (audit.entity_leakage && data.entities) {
+    findings.push_back(memorised_entities_finding(data.table.column(data.entities->column).name(),
+                                                  *audit.entity_leakage, data.periods.has_value()));
+  }
+  if (audit.overlap_leakage) findings.push_back(unknown_labels_finding(*audit.overlap_leakage));
+  return findings;
 }
 
-Finding no_headroom_finding(double deployable) {
+Finding no_headroom_finding(double score, const MetricName& metric) {
   return {.rule = kNoHeadroom,
           .severity = Severity::kHigh,
           .basis = Basis::kSuspected,
-          .message = fmt::format("The AUC is {:.4f} with no forbidden column. Either the task is "
-                                 "trivial or an undeclared column holds the answer.",
-                                 deployable),
-          .evidence = {{"deployable_score", deployable}}};
+          .message =
+              fmt::format("The {} is {:.4f} with no forbidden or suspect column. Either the task "
+                          "is trivial or several columns hold the answer.",
+                          metric.label, score),
+          .evidence = {{"score", score}}};
 }
 
 Finding unstable_verdict_finding(std::span<const Verdict> verdicts, Severity severity) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "assay/contract/dataset.h"
 #include "assay/finding/audit.h"
@@ -15,12 +16,13 @@ namespace assay {
 std::span<const Rule> leakage_rules();
 
 // The answer in plain words, given the window's own verdict.
-std::string explain_leakage(const Measurement& measurement, Verdict verdict);
+std::string explain_leakage(const Measurement& measurement, Verdict verdict,
+                            const MetricName& metric);
 
-Finding leakage_finding(const Measurement& measurement, const Rung& rung);
-// `gap` is from plain forward folds down to those that keep entities apart.
-Finding memorised_entities_finding(const Dataset& data, const Gap& gap);
-Finding no_headroom_finding(double deployable);
+Finding leakage_finding(const Measurement& measurement, const Rung& rung, const MetricName& metric);
+// Of what laxer folds would have added: shared entities, and labels not yet known.
+std::vector<Finding> fold_findings(const Dataset& data, const Audit& audit);
+Finding no_headroom_finding(double score, const MetricName& metric);
 Finding unstable_verdict_finding(std::span<const Verdict> verdicts, Severity severity);
 Finding too_little_data_finding(std::string_view shortfall);
 

@@ -1,18 +1,19 @@
 #include "assay/leakage/fold_plan.h"
 
 #include <algorithm>
+#include <ranges>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "assay/base/text.h"
 #include "assay/stats/bootstrap.h"
+#include "assay/stats/clustering.h"
 
 namespace assay {
 namespace {
 
-// Two rows of one entity differ in label at most this often, relative to any two rows: an
-// intraclass correlation of 0.8.
-constexpr double kNearlyConstant = 0.2;
+constexpr double kNearlyConstant = 0.8;  // As an intraclass correlation.
 // Repeats of an entity must be at least this share of the rows to move a score.
 constexpr double kMaterialRepeats = 0.05;
 // Each part costs a fit a fold and takes its entities from that fit. Large tables can spare more.
@@ -32,84 +33,128 @@ std::vector<Fold> folds_of_parts(std::span<const uint8_t> part_of, size_t parts)
   return folds;
 }
 
-ClassCounts count_classes(std::span<const uint8_t> labels) {
-  const auto positives = static_cast<size_t>(std::ranges::count(labels, 1));
-  return {labels.size() - positives, positives};
-}
-
-std::string describe_counts(ClassCounts counts) {
-  return fmt::format("{} ({} positive, {} negative)", count_of(counts.rows(), "row"),
-                     with_commas(counts.positives), with_commas(counts.negatives));
-}
-
-std::string describe_minimums(const FoldMinimums& minimums) {
-  return fmt::format("{}, {} of them positive and {} negative", count_of(minimums.rows, "row"),
-                     with_commas(minimums.positives), with_commas(minimums.negatives));
+// Whether an entity's rows nearly always share their label, so that a model which has seen the
+// entity need only remember it.
+bool is_nearly_constant_within(const Entities& entities, const Labels& labels) {
+  const Clustering found = measure_clustering(entities.ids, entities.count, labels);
+  return found.repeats >= kMaterialRepeats * static_cast<double>(labels.size()) &&
+         found.correlation > kNearlyConstant;
 }
 
 }  // namespace
 
-bool is_nearly_constant_within(const Entities& entities, std::span<const uint8_t> labels) {
-  std::vector<ClassCounts> counts(entities.count);
-  for (size_t row = 0; row < labels.size(); ++row) counts[entities.ids[row]].add(labels[row]);
-  const auto squared_spread = [](ClassCounts group) {
-    return static_cast<double>(group.positives * group.negatives) /
-           static_cast<double>(group.rows());
-  };
-  double within = 0;
-  double repeats = 0;
-  ClassCounts repeated;
-  for (const ClassCounts& entity : counts) {
-    if (entity.rows() < 2) continue;
-    within += squared_spread(entity);
-    repeats += static_cast<double>(entity.rows() - 1);
-    repeated = {repeated.negatives + entity.negatives, repeated.positives + entity.positives};
-  }
-  if (repeats < kMaterialRepeats * static_cast<double>(labels.size())) return false;
-  const double overall = squared_spread(repeated) / static_cast<double>(repeated.rows() - 1);
-  return within / repeats < kNearlyConstant * overall;
-}
-
 FoldPlan::FoldPlan(const Dataset& data, const SplitPolicy& policy, uint64_t seed)
-    : data_(&data),
-      policy_(policy),
-      seed_(seed),
-      labels_(data.target.classes.begin(), data.target.classes.end()) {
-  if (data.periods) {
+    : data_(&data), policy_(policy), seed_(seed), target_(data) {
+  if (labels().metric != Metric::kAuc) policy_.minimums.positives = policy_.minimums.negatives = 0;
+  if (labels().metric == Metric::kMacroAuc && target_.class_names.size() < 2) {
+    shortfall_ = fmt::format("of the target's {}, fewer than two have ten rows",
+                             count_of(data.target.class_names.size(), "class", "classes"));
+  } else if (data.periods) {
     plan_forward(*data.periods);
   } else {
     plan_random();
   }
-  if (!shortfall_.empty()) return;
-  for (Row row = 0; row < labels_.size(); ++row) {
-    const auto fold = listed_fold_of(row);
-    if (!fold) continue;
-    ++listed_[*fold].test_rows;
-    listed_[*fold].test_positives += labels_[row];
+  if (shortfall_.empty()) count_listed_rows();
+}
+
+void FoldPlan::count_listed_rows() {
+  std::vector<Row> pooled;
+  for (Row row = 0; row < labels().size(); ++row) {
+    const auto tester = listed_fold_of(row);
+    if (tester) {
+      ++listed_[*tester].test_rows;
+      if (labels().metric == Metric::kAuc) listed_[*tester].test_positives += labels().classes[row];
+      if (listed_[*tester].pooled) pooled.push_back(row);
+    }
+    for (size_t fold = 0; fold < listed_.size(); ++fold) {
+      if (is_forward() ? block_of_[row] > fold : tester == fold) continue;
+      const bool known = !is_forward() || is_known_by(row, edges_[fold + 1]);
+      ++(known ? listed_[fold].train_rows : listed_[fold].purged_rows);
+    }
   }
-  size_t earlier = is_forward() ? static_cast<size_t>(std::ranges::count(block_of_, 0)) : 0;
-  for (FoldResult& fold : listed_) {
-    fold.train_rows = is_forward() ? earlier : labels_.size() - fold.test_rows;
-    earlier += fold.test_rows;
+  if (!labels().take(pooled).can_be_scored()) {
+    shortfall_ = "the target does not vary in the rows that are tested";
   }
+}
+
+ClassCounts FoldPlan::count_all_rows() const {
+  ClassCounts counts;
+  for (const uint8_t label : labels().classes) counts.add(label);
+  return counts;
+}
+
+std::string FoldPlan::describe(ClassCounts counts) const {
+  if (labels().metric != Metric::kAuc) return count_of(counts.rows(), "row");
+  return fmt::format("{} ({} positive, {} negative)", count_of(counts.rows(), "row"),
+                     with_commas(counts.positives), with_commas(counts.negatives));
+}
+
+std::string FoldPlan::describe_minimums() const {
+  const FoldMinimums& minimums = policy_.minimums;
+  if (labels().metric != Metric::kAuc) return count_of(minimums.rows, "row");
+  return fmt::format("{}, {} of them positive and {} negative", count_of(minimums.rows, "row"),
+                     with_commas(minimums.positives), with_commas(minimums.negatives));
+}
+
+bool FoldPlan::can_mix_periods() const {
+  return policy_.minimums.met_by(count_all_rows()) && labels().can_be_scored() &&
+         target_.class_names.size() != 1;
+}
+
+bool FoldPlan::is_known_by(Row row, size_t period) const {
+  if (!data_->horizon || !data_->periods) return true;
+  const Periods& periods = *data_->periods;
+  return data_->horizon->known_at[row] <= periods.axis.values()[periods.order.first_rows[period]];
+}
+
+// The first fold must still have enough to learn from once it is purged. If it has not, the periods
+// until it has are cut as one.
+std::vector<size_t> FoldPlan::cut_with_room_to_purge(std::vector<ClassCounts> counts) const {
+  const auto cut = [&](size_t first) {
+    return cut_periods(std::span(counts).subspan(first), policy_.splits, policy_.fewest_folds,
+                       policy_.minimums);
+  };
+  std::vector<size_t> edges = cut(0);
+  if (!data_->horizon || !data_->periods || edges.size() < 3) return edges;
+  const std::span<const int32_t> period_of = data_->periods->order.codes;
+  const auto is_too_early = [&](size_t period) {
+    ClassCounts known;
+    for (Row row = 0; row < labels().size(); ++row) {
+      if (period_of[row] == Column::kMissingCode ||
+          std::cmp_greater_equal(period_of[row], period)) {
+        continue;
+      }
+      if (is_known_by(row, period)) known.add(labels().classes[row]);
+    }
+    return !policy_.minimums.met_by(known);
+  };
+  const auto later = std::views::iota(edges[1], counts.size());
+  const auto found = std::ranges::partition_point(later, is_too_early);
+  if (found == later.begin()) return edges;
+  if (found == later.end()) return {};
+  const size_t joined = *found - 1;
+  counts[joined] = {policy_.minimums.rows + policy_.minimums.negatives, policy_.minimums.positives};
+  edges = cut(joined);
+  for (size_t& edge : std::span(edges).subspan(1)) edge += joined;
+  return edges;
 }
 
 void FoldPlan::plan_forward(const Periods& periods) {
   const std::span<const int32_t> period_of = periods.order.codes;
   std::vector<ClassCounts> counts(periods.order.count());
   ClassCounts timed;
-  for (size_t row = 0; row < labels_.size(); ++row) {
+  for (size_t row = 0; row < labels().size(); ++row) {
     if (period_of[row] == Column::kMissingCode) continue;
-    counts[period_of[row]].add(labels_[row]);
-    timed.add(labels_[row]);
+    counts[period_of[row]].add(labels().classes[row]);
+    timed.add(labels().classes[row]);
   }
-  edges_ = cut_periods(counts, policy_.splits, policy_.fewest_folds, policy_.minimums);
+  edges_ = cut_with_room_to_purge(counts);
   if (edges_.size() < policy_.fewest_folds + 2) {
-    shortfall_ = fmt::format("{} in {} make {} of the {} needed; each block of time must have {}",
-                             describe_counts(timed), count_of(counts.size(), "period"),
+    shortfall_ = fmt::format("{} in {} make {} of the {} needed; each block of time must have {}{}",
+                             describe(timed), count_of(counts.size(), "period"),
                              std::max<size_t>(edges_.size(), 2) - 2,
-                             count_of(policy_.fewest_folds, "forward fold"),
-                             describe_minimums(policy_.minimums));
+                             count_of(policy_.fewest_folds, "forward fold"), describe_minimums(),
+                             data_->horizon ? ", the first with known labels" : "");
     return;
   }
   pooled_end_ = 1;
@@ -125,24 +170,24 @@ void FoldPlan::plan_forward(const Periods& periods) {
                              with_commas(policy_.lookahead), count_of(counts.size(), "period"));
     return;
   }
-  block_of_.resize(labels_.size());
+  block_of_.resize(labels().size());
   std::ranges::transform(period_of, block_of_.begin(), [&](int32_t period) {
     if (period == Column::kMissingCode) return kNoBlock;
     const auto after = std::ranges::upper_bound(edges_, static_cast<size_t>(period));
     return static_cast<uint8_t>(after - edges_.begin() - 1);
   });
-  const bool apart = data_->entities && is_nearly_constant_within(*data_->entities, labels_);
+  const bool apart = data_->entities && is_nearly_constant_within(*data_->entities, labels());
   scheme_ = apart ? FoldScheme::kForwardEntitiesApart : FoldScheme::kForward;
 }
 
 void FoldPlan::plan_random() {
-  const ClassCounts counts = count_classes(labels_);
+  const ClassCounts counts = count_all_rows();
   if (!policy_.minimums.met_by(counts)) {
-    shortfall_ = fmt::format("there are {}, and a score needs {}", describe_counts(counts),
-                             describe_minimums(policy_.minimums));
+    shortfall_ =
+        fmt::format("there are {}, and a score needs {}", describe(counts), describe_minimums());
     return;
   }
-  const size_t groups = data_->entities ? data_->entities->count : labels_.size();
+  const size_t groups = data_->entities ? data_->entities->count : labels().size();
   const size_t fewest = std::max<size_t>(policy_.fewest_folds, 2);
   if (groups < fewest) {
     shortfall_ = fmt::format("{} cannot fill {} folds that keep entities apart",
@@ -158,17 +203,18 @@ void FoldPlan::plan_random() {
 std::vector<uint8_t> FoldPlan::deal_rows(size_t parts, bool by_entity,
                                          std::optional<size_t> only_block) const {
   const Entities* entities = by_entity && data_->entities ? &*data_->entities : nullptr;
-  const auto group_of = [&](Row row) { return entities ? entities->ids[row] : row; };
-  const auto is_dealt = [&](Row row) { return !only_block || block_of_[row] == *only_block; };
-  std::vector<ClassCounts> groups(entities ? entities->count : labels_.size());
-  for (Row row = 0; row < labels_.size(); ++row) {
-    if (is_dealt(row)) groups[group_of(row)].add(labels_[row]);
+  std::vector<Row> dealt;
+  std::vector<uint32_t> groups;
+  for (Row row = 0; row < labels().size(); ++row) {
+    if (only_block && block_of_[row] != *only_block) continue;
+    dealt.push_back(row);
+    groups.push_back(entities ? entities->ids[row] : row);
   }
-  const std::vector<uint32_t> part_of_group = deal_groups(groups, parts, seed_);
-  std::vector<uint8_t> part_of(labels_.size(), kNoBlock);
-  for (Row row = 0; row < labels_.size(); ++row) {
-    if (is_dealt(row)) part_of[row] = static_cast<uint8_t>(part_of_group[group_of(row)]);
-  }
+  const std::vector<uint8_t> part_of_group =
+      deal_groups(groups, entities ? entities->count : labels().size(),
+                  labels().take(dealt).classes, parts, seed_);
+  std::vector<uint8_t> part_of(labels().size(), kNoBlock);
+  for (size_t i = 0; i < dealt.size(); ++i) part_of[dealt[i]] = part_of_group[groups[i]];
   return part_of;
 }
 
@@ -200,17 +246,20 @@ std::string FoldPlan::span_of(Window window) const {
   return first == last ? first : fmt::format("{} to {}", first, last);
 }
 
-std::vector<Fold> FoldPlan::forward_folds(Blocks blocks, bool entities_apart) const {
-  const size_t apart_parts = labels_.size() > kRowsOfALargeTable ? 3 : 5;
+std::vector<Fold> FoldPlan::forward_folds(Blocks blocks, bool entities_apart, bool purged) const {
+  const size_t apart_parts = labels().size() > kRowsOfALargeTable ? 3 : 5;
   const size_t parts = entities_apart ? apart_parts : 1;
   const std::vector<uint8_t> part_of =
-      entities_apart ? deal_rows(parts, true) : std::vector<uint8_t>(labels_.size());
+      entities_apart ? deal_rows(parts, true) : std::vector<uint8_t>(labels().size());
   std::vector<Fold> folds;
   for (size_t block = blocks.begin; block < blocks.end; ++block) {
     for (size_t part = 0; part < parts; ++part) {
       Fold fold = select_fold(
-          labels_.size(),
-          [&](Row row) { return block_of_[row] < block && (parts == 1 || part_of[row] != part); },
+          labels().size(),
+          [&](Row row) {
+            return block_of_[row] < block && (parts == 1 || part_of[row] != part) &&
+                   (!purged || is_known_by(row, edges_[block]));
+          },
           [&](Row row) { return block_of_[row] == block && part_of[row] == part; });
       if (!fold.test().empty()) folds.push_back(std::move(fold));
     }
@@ -219,13 +268,13 @@ std::vector<Fold> FoldPlan::forward_folds(Blocks blocks, bool entities_apart) co
 }
 
 std::vector<Fold> FoldPlan::folds(Window window) const {
+  if (window == Window::kAcrossTime) {
+    const size_t parts = labels().size() > kRowsOfALargeTable ? 2 : 3;
+    return folds_of_parts(deal_rows(parts, has_many_entities()), parts);
+  }
   if (!is_forward()) {
     return window == Window::kPooled ? folds_of_parts(block_of_, listed_.size())
                                      : std::vector<Fold>();
-  }
-  if (window == Window::kAcrossTime) {
-    const size_t parts = labels_.size() > kRowsOfALargeTable ? 2 : 3;
-    return folds_of_parts(deal_rows(parts, has_many_entities()), parts);
   }
   if (window == Window::kInsideLatest) {
     return folds_of_parts(
@@ -237,6 +286,11 @@ std::vector<Fold> FoldPlan::folds(Window window) const {
 
 std::vector<Fold> FoldPlan::plain_forward_folds() const {
   return forward_folds(blocks_of(Window::kPooled), false);
+}
+
+std::vector<Fold> FoldPlan::unpurged_folds() const {
+  return forward_folds(blocks_of(Window::kPooled), scheme_ == FoldScheme::kForwardEntitiesApart,
+                       false);
 }
 
 std::vector<Fold> FoldPlan::shuffled_folds() const {

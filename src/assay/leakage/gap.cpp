@@ -1,9 +1,9 @@
 #include "assay/leakage/gap.h"
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
-#include "assay/stats/auc.h"
 #include "assay/stats/bootstrap.h"
 #include "assay/stats/rounding.h"
 
@@ -45,14 +45,6 @@ Column relative_to_prediction(const Column& column, const Dataset& data) {
   return {column.name(), ColumnType::kReal, std::move(seconds)};
 }
 
-// Across time, a column that only tells the time would gain from any drift in the target, so both
-// models are given the time.
-std::vector<Column> fixed_columns(const Dataset& data, Window window) {
-  std::vector<Column> columns = honest_columns(data);
-  if (window == Window::kAcrossTime && data.periods) columns.push_back(data.periods->axis);
-  return columns;
-}
-
 }  // namespace
 
 double round_score(double score) {
@@ -68,10 +60,10 @@ ScorePair compare_scores(double with_forbidden, double deployable) {
 
 Gap measure_gap(const Dataset& data, const Refitter& refitter, std::span<const float> higher,
                 std::span<const float> lower, uint64_t seed) {
-  const std::span<const uint8_t> labels = refitter.test_labels();
-  const Interval interval = auc_difference_interval(
-      higher, lower, labels, bootstrap_units(data, refitter.test_rows()), seed);
-  Gap gap{compare_scores(roc_auc(higher, labels), roc_auc(lower, labels))};
+  const Labels& labels = refitter.test_labels();
+  const Interval interval =
+      difference_interval(higher, lower, labels, bootstrap_units(data, refitter.test_rows()), seed);
+  Gap gap{compare_scores(score_of(higher, labels), score_of(lower, labels))};
   gap.low = std::min(round_score(interval.low), gap.leakage);
   gap.high = std::max(round_score(interval.high), gap.leakage);
   if (gap.deployable < 1) gap.headroom_share = round_score(gap.leakage / (1 - gap.deployable));
@@ -79,29 +71,34 @@ Gap measure_gap(const Dataset& data, const Refitter& refitter, std::span<const f
   return gap;
 }
 
-std::vector<Column> honest_columns(const Dataset& data) {
+std::vector<size_t> honest_features(const Dataset& data) {
+  std::vector<size_t> features;
+  std::ranges::set_difference(data.features, data.forbidden, std::back_inserter(features));
+  return features;
+}
+
+std::vector<Column> model_columns(const Dataset& data, std::span<const size_t> features) {
   std::vector<Column> columns;
-  for (const size_t column : data.features) {
-    if (std::ranges::binary_search(data.forbidden, column)) continue;
-    columns.push_back(data.table.column(column));
+  columns.reserve(features.size());
+  for (const size_t column : features) {
+    columns.push_back(relative_to_prediction(data.table.column(column), data));
   }
   return columns;
 }
 
-std::vector<Column> forbidden_columns(const Dataset& data) {
-  std::vector<Column> columns;
-  columns.reserve(data.forbidden.size());
-  for (const size_t column : data.forbidden) {
-    columns.push_back(relative_to_prediction(data.table.column(column), data));
-  }
+std::vector<Column> window_columns(const Dataset& data, std::span<const size_t> features,
+                                   Window window) {
+  std::vector<Column> columns = model_columns(data, features);
+  if (window == Window::kAcrossTime && data.periods) columns.push_back(data.periods->axis);
   return columns;
 }
 
 Experiment::Experiment(const Dataset& dataset, const FoldPlan& plan, Window window,
                        Progress& progress)
     : data(&dataset),
-      forbidden(forbidden_columns(dataset)),
-      refitter(plan.folds(window), plan.labels(), fixed_columns(dataset, window), progress) {
+      forbidden(model_columns(dataset, dataset.forbidden)),
+      refitter(plan.folds(window), plan.labels(),
+               window_columns(dataset, honest_features(dataset), window), progress) {
   const char* stage =
       window == Window::kPooled ? "Measuring the leakage" : "Measuring other periods";
   std::vector<Variant> variants = {{forbidden}};
@@ -112,7 +109,7 @@ Experiment::Experiment(const Dataset& dataset, const FoldPlan& plan, Window wind
 }
 
 double Experiment::score(std::span<const float> margins) const {
-  return roc_auc(margins, refitter.test_labels());
+  return score_of(margins, refitter.test_labels());
 }
 
 }  // namespace assay

@@ -20,10 +20,17 @@ ScorePair compare_scores(double with_forbidden, double deployable);
 Gap measure_gap(const Dataset& data, const Refitter& refitter, std::span<const float> higher,
                 std::span<const float> lower, uint64_t seed);
 
-std::vector<Column> honest_columns(const Dataset& data);
-// A date is given as its distance from the prediction time. That is how it leaks, and trees cannot
-// carry the dates themselves over to a later fold.
-std::vector<Column> forbidden_columns(const Dataset& data);
+// The features that are not forbidden.
+std::vector<size_t> honest_features(const Dataset& data);
+
+// As a model gets them. A date is given as its distance from the prediction time. That is how it
+// leaks, and trees cannot carry the dates themselves over to a later fold.
+std::vector<Column> model_columns(const Dataset& data, std::span<const size_t> features);
+
+// The same, with the time for the window across time. A column that only tells the time would
+// otherwise gain from any drift in the target.
+std::vector<Column> window_columns(const Dataset& data, std::span<const size_t> features,
+                                   Window window);
 
 // The model with and without the forbidden columns on one set of folds, kept ready for refits.
 struct Experiment {

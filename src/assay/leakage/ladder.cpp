@@ -81,6 +81,14 @@ std::optional<size_t> find_hidden_leak(std::span<const Measurement> windows) {
   return worst;
 }
 
+bool leaves_a_leak_open(const Finding& finding) {
+  const Category category = finding.rule->category;
+  if (category == Category::kIdentifier)
+    return finding.severity >= Severity::kHigh && !finding.columns.empty();
+  return finding.severity >= Severity::kMedium && finding.basis != Basis::kMeasured &&
+         (category == Category::kTargetLeakage || category == Category::kTime);
+}
+
 bool fails_the_audit(const Finding& finding) {
   const Category category = finding.rule->category;
   return finding.severity == Severity::kCritical &&

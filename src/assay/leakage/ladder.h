@@ -30,4 +30,7 @@ std::optional<size_t> find_hidden_leak(std::span<const Measurement> windows);
 // Whether a finding of another rule fails the audit by itself.
 bool fails_the_audit(const Finding& finding);
 
+// Whether it suspects a leak, or proves one, so that the score cannot be trusted yet.
+bool leaves_a_leak_open(const Finding& finding);
+
 }  // namespace assay

@@ -1,13 +1,10 @@
 #include "assay/leakage/measure.h"
 
-#include <cmath>
-
 #include "assay/leakage/attribution.h"
 #include "assay/leakage/findings.h"
 #include "assay/leakage/gap.h"
 #include "assay/leakage/ladder.h"
 #include "assay/leakage/permutation_null.h"
-#include "assay/stats/auc.h"
 
 namespace assay {
 namespace {
@@ -19,27 +16,37 @@ class Measurer {
            Progress& progress)
       : data_(&data), plan_(&plan), settings_(&settings), progress_(&progress) {}
 
-  std::vector<Finding> measure(Audit& audit) const {
-    std::vector<Finding> findings = measure_pooled(audit);
+  Measured measure(Audit& audit) {
+    measure_pooled(audit);
     if (plan_->is_forward()) measure_other_windows(audit);
     measure_believed_scores(audit);
-    return findings;
+    if (plan_->scheme() == FoldScheme::kForwardEntitiesApart) {
+      audit.entity_leakage =
+          fall_from(plan_->plain_forward_folds(), "Measuring memory of entities");
+    }
+    if (data_->horizon) {
+      audit.overlap_leakage = fall_from(plan_->unpurged_folds(), "Measuring the labels' overlap");
+    }
+    return {fold_findings(*data_, audit), std::move(deployable_)};
   }
 
  private:
-  std::vector<Finding> measure_pooled(Audit& audit) const {
-    const Experiment experiment(*data_, *plan_, Window::kPooled, *progress_);
+  void measure_pooled(Audit& audit) {
+    Experiment experiment(*data_, *plan_, Window::kPooled, *progress_);
     score_listed_folds(experiment, audit);
     Measurement& pooled =
         audit.measurements.emplace_back(measure_window(Window::kPooled, experiment));
     examine(experiment, pooled, audit.tier);
-    if (plan_->scheme() != FoldScheme::kForwardEntitiesApart) return {};
+    with_forbidden_ = std::move(experiment.with_forbidden);
+    deployable_ = std::move(experiment.without_forbidden);
+  }
 
-    const Refitter plain(plan_->plain_forward_folds(), plan_->labels(), {}, *progress_);
-    const auto margins = plain.predict("Measuring memory of entities", {{honest_columns(*data_)}});
-    return {memorised_entities_finding(
-        *data_, measure_gap(*data_, plain, margins.front(), experiment.without_forbidden,
-                            settings_->seed))};
+  // From laxer folds that test the same rows, down to the deployable score.
+  Gap fall_from(std::vector<Fold> folds, std::string stage) const {
+    const Refitter lax(std::move(folds), plan_->labels(), {}, *progress_);
+    const auto margins =
+        lax.predict(std::move(stage), {{model_columns(*data_, honest_features(*data_))}});
+    return measure_gap(*data_, lax, margins.front(), deployable_, settings_->seed);
   }
 
   void measure_other_windows(Audit& audit) const {
@@ -48,7 +55,7 @@ class Measurer {
     for (const Window window : {Window::kLatest, Window::kInsideLatest, Window::kAcrossTime}) {
       if (window != Window::kLatest && !may_hide_a_leak) break;
       const Experiment experiment(*data_, *plan_, window, *progress_);
-      if (experiment.refitter.test_rows().empty()) continue;
+      if (!experiment.refitter.test_labels().can_be_scored()) continue;
       if (window == Window::kLatest) score_listed_folds(experiment, audit);
       audit.measurements.push_back(measure_window(window, experiment));
     }
@@ -75,38 +82,40 @@ class Measurer {
   }
 
   void score_listed_folds(const Experiment& experiment, Audit& audit) const {
-    struct FoldMargins {
-      std::vector<uint8_t> labels;
-      std::vector<float> with_forbidden;
-      std::vector<float> without_forbidden;
-    };
-    std::vector<FoldMargins> folds(audit.folds.size());
+    const Labels& tested = experiment.refitter.test_labels();
     const std::span<const Row> rows = experiment.refitter.test_rows();
-    for (size_t i = 0; i < rows.size(); ++i) {
-      FoldMargins& fold = folds[plan_->listed_fold_of(rows[i]).value_or(0)];
-      fold.labels.push_back(plan_->labels()[rows[i]]);
-      fold.with_forbidden.push_back(experiment.with_forbidden[i]);
-      fold.without_forbidden.push_back(experiment.without_forbidden[i]);
+    std::vector<std::vector<uint32_t>> places(audit.folds.size());
+    for (uint32_t i = 0; i < rows.size(); ++i) {
+      places[plan_->listed_fold_of(rows[i]).value_or(0)].push_back(i);
     }
-    for (size_t i = 0; i < folds.size(); ++i) {
-      const double with_forbidden = roc_auc(folds[i].with_forbidden, folds[i].labels);
-      if (std::isnan(with_forbidden)) continue;
-      audit.folds[i].scores =
-          compare_scores(with_forbidden, roc_auc(folds[i].without_forbidden, folds[i].labels));
+    for (size_t fold = 0; fold < places.size(); ++fold) {
+      const Labels labels = tested.take(places[fold]);
+      if (!labels.can_be_scored()) continue;
+      const auto score = [&](std::span<const float> margins) {
+        return score_of(take_predictions(margins, labels.outputs, places[fold]), labels);
+      };
+      audit.folds[fold].scores =
+          compare_scores(score(experiment.with_forbidden), score(experiment.without_forbidden));
     }
-  }
-
-  std::optional<double> score_all_columns(std::vector<Fold> folds, std::string stage) const {
-    if (folds.empty()) return std::nullopt;
-    Variant all;
-    for (const size_t column : data_->features) all.columns.push_back(data_->table.column(column));
-    const Refitter refitter(std::move(folds), plan_->labels(), {}, *progress_);
-    const auto margins = refitter.predict(std::move(stage), {all});
-    return round_score(roc_auc(margins.front(), refitter.test_labels()));
   }
 
   // The scores that a user's own evaluation is likely to have given.
   void measure_believed_scores(Audit& audit) const {
+    const auto score_all_columns = [&](std::vector<Fold> folds, std::string stage) {
+      std::optional<double> score;
+      if (folds.empty()) return score;
+      Variant all;
+      for (const size_t column : data_->features)
+        all.columns.push_back(data_->table.column(column));
+      const Refitter refitter(std::move(folds), plan_->labels(), {}, *progress_);
+      const std::vector<float> margins = refitter.predict(std::move(stage), {all}).front();
+      if (plan_->scheme() == FoldScheme::kGrouped) {
+        audit.entity_leakage =
+            measure_gap(*data_, refitter, margins, with_forbidden_, settings_->seed);
+      }
+      score = round_score(score_of(margins, refitter.test_labels()));
+      return score;
+    };
     const double measured = audit.measurements.front().gap.with_forbidden;
     audit.shuffled_score =
         plan_->scheme() == FoldScheme::kStratified
@@ -125,13 +134,15 @@ class Measurer {
   const FoldPlan* plan_;
   const AuditSettings* settings_;
   Progress* progress_;
+  // The pooled predictions.
+  std::vector<float> with_forbidden_;
+  std::vector<float> deployable_;
 };
 
 }  // namespace
 
-std::vector<Finding> measure_audit(const Dataset& data, const FoldPlan& plan,
-                                   const AuditSettings& settings, Progress& progress,
-                                   Audit& audit) {
+Measured measure_audit(const Dataset& data, const FoldPlan& plan, const AuditSettings& settings,
+                       Progress& progress, Audit& audit) {
   return Measurer(data, plan, settings, progress).measure(audit);
 }
 

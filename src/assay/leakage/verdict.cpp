@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
+#include "assay/base/text.h"
 #include "assay/leakage/findings.h"
 #include "assay/leakage/ladder.h"
 
@@ -53,23 +54,41 @@ std::optional<Finding> test_stability(Audit& audit, const DamageThresholds& thre
   return unstable_verdict_finding(audit.verdicts_by_seed, worst);
 }
 
+std::string explain_suspects(const Audit& audit) {
+  std::vector<std::string> names;
+  bool all_proved = true;
+  for (const Suspect& suspect : audit.suspects) {
+    names.insert(names.end(), suspect.columns.begin(), suspect.columns.end());
+    all_proved &= suspect.basis == Basis::kProved;
+  }
+  const bool one = names.size() == 1;
+  std::string text = fmt::format("{} {} the outcome.", quote_all(names, 4),
+                                 all_proved ? (one ? "leaks" : "leak") : "may leak");
+  if (const std::optional<Gap>& gap = audit.suspected_leakage) {
+    text += fmt::format(" Without {} the {} is {:.4f}, not {:.4f}.", one ? "it" : "them",
+                        audit.metric.label, gap->deployable, gap->with_forbidden);
+  }
+  return text;
+}
+
 }  // namespace
 
 std::vector<Finding> reach_verdict(Audit& audit, const DamageThresholds& thresholds) {
   const Decision decision = decide(audit, 0, thresholds);
   audit.decisive = decision.measurement;
   audit.verdict = decision.rung.verdict;
-  audit.headline = explain_leakage(audit.measurements[audit.decisive], audit.verdict);
+  audit.headline = explain_leakage(audit.measurements[audit.decisive], audit.verdict, audit.metric);
 
   std::vector<Finding> findings;
   for (const Measurement& measurement : audit.measurements) {
     const Rung rung = rung_of(measurement, 0, thresholds);
-    // That the pooled folds are clean is not worth saying beside a leak that they hide.
+    // That the pooled folds are clean is not worth saying beside a hidden leak or a suspect.
     const bool worth_saying =
         measurement.window != Window::kPooled ||
-        (rung.severity && (audit.decisive == 0 || measurement.shows_a_leak()));
+        (rung.severity && (measurement.shows_a_leak() || rung.severity > Severity::kLow ||
+                           (audit.decisive == 0 && audit.suspects.empty())));
     if (measurement.judged && worth_saying) {
-      findings.push_back(leakage_finding(measurement, rung));
+      findings.push_back(leakage_finding(measurement, rung, audit.metric));
     }
   }
   if (auto unstable = test_stability(audit, thresholds)) {
@@ -77,23 +96,31 @@ std::vector<Finding> reach_verdict(Audit& audit, const DamageThresholds& thresho
     audit.headline = fmt::format("{} With the first seed: {}", unstable->message, audit.headline);
     findings.push_back(std::move(*unstable));
   }
-  const double deployable = audit.measurements.front().gap.deployable;
-  if (deployable >= kScoreWithNoHeadroom) {
-    findings.push_back(no_headroom_finding(deployable));
-    if (decision.rung.severity < Severity::kHigh) audit.headline = findings.back().message;
-    if (audit.verdict == Verdict::kTrusted) audit.verdict = Verdict::kInconclusive;
-  }
+  const double left = audit.suspected_leakage.value_or(audit.measurements.front().gap).deployable;
+  if (left >= kScoreWithNoHeadroom) findings.push_back(no_headroom_finding(left, audit.metric));
   return findings;
 }
 
 void overrule_verdict(Audit& audit, std::span<const Finding> others) {
+  const bool clear =
+      audit.verdict == Verdict::kTrusted || audit.verdict == Verdict::kUnconfirmedLowDamage;
   const auto fatal = std::ranges::find_if(others, fails_the_audit);
-  if (fatal == others.end() || audit.verdict == Verdict::kFailed) return;
-  const bool measured_a_leak =
-      audit.verdict == Verdict::kRisky || audit.verdict == Verdict::kUnconfirmedHighDamage;
-  audit.verdict = Verdict::kFailed;
-  audit.headline =
-      measured_a_leak ? fmt::format("{} {}", fatal->message, audit.headline) : fatal->message;
+  const auto open = std::ranges::find_if(others, leaves_a_leak_open);
+  std::vector<std::string> sentences;
+  if (fatal != others.end() && audit.verdict != Verdict::kFailed) {
+    sentences.push_back(fatal->message);
+  } else if (clear && open != others.end() && audit.suspects.empty()) {
+    sentences.push_back(open->message);
+  }
+  const bool has_news = !sentences.empty() || !audit.suspects.empty();
+  const bool says_nothing = audit.verdict == Verdict::kNotMeasured ||
+                            audit.verdict == Verdict::kTrusted ||
+                            (clear && !audit.measurements[audit.decisive].shows_a_leak());
+  if (!has_news || !says_nothing) sentences.push_back(audit.headline);
+  if (!audit.suspects.empty()) sentences.push_back(explain_suspects(audit));
+  audit.headline = fmt::format("{}", fmt::join(sentences, " "));
+  if (clear && has_news) audit.verdict = Verdict::kInconclusive;
+  if (fatal != others.end()) audit.verdict = Verdict::kFailed;
 }
 
 }  // namespace assay

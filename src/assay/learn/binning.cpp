@@ -10,7 +10,6 @@
 
 #include "assay/base/random.h"
 #include "assay/base/sort.h"
-#include "assay/stats/folds.h"
 #include "assay/table/strays.h"
 
 namespace assay {
@@ -21,21 +20,22 @@ constexpr size_t kQuantileSample = 200'000;
 constexpr size_t kFewestRowsOfACategory = 10;
 
 // The training values that are present, sorted. A large fold is sampled class by class, so that a
-// value which only the rare class takes is not missed.
+// value which only a rare class takes is not missed.
 template <class ValueOf>
 std::vector<double> sorted_sample(ValueOf value_of, std::span<const Row> rows,
-                                  std::span<const uint8_t> labels) {
-  std::array<double, 2> chance = {1, 1};
+                                  const Labels& labels) {
+  std::vector<double> chance;
   if (labels.size() > kQuantileSample) {
-    const auto positives = static_cast<double>(std::ranges::count(labels, 1));
-    const double each = kQuantileSample / 2.0;
-    chance = {each / (static_cast<double>(labels.size()) - positives + 1), each / (positives + 1)};
+    const std::vector<size_t> sizes = labels.class_sizes();
+    for (const size_t size : sizes) {
+      chance.push_back(kQuantileSample / static_cast<double>(sizes.size() * (size + 1)));
+    }
   }
   Random random(0, "quantile sample");
   std::vector<double> sample(std::min(labels.size(), 2 * kQuantileSample));
   size_t count = 0;
   for (size_t i = 0; i < labels.size() && count < sample.size(); ++i) {
-    const bool chosen = labels.size() <= kQuantileSample || random.uniform() < chance[labels[i]];
+    const bool chosen = chance.empty() || random.uniform() < chance[labels.classes[i]];
     sample[count] = value_of(rows[i]);
     count += static_cast<size_t>(chosen) & static_cast<size_t>(!std::isnan(sample[count]));
   }
@@ -85,8 +85,7 @@ void fill_bins(BinnedColumn& binned, std::span<const Row> rows, size_t train, Bi
 }
 
 template <class ValueOf>
-BinnedColumn bin_numbers(ValueOf value_of, std::span<const Row> rows,
-                         std::span<const uint8_t> labels) {
+BinnedColumn bin_numbers(ValueOf value_of, std::span<const Row> rows, const Labels& labels) {
   const std::vector<double> sorted = sorted_sample(value_of, rows, labels);
   const std::vector<size_t> starts = bin_starts(sorted);
   std::array<double, kMaxValueBins + 1> upper_ends{};
@@ -119,23 +118,27 @@ BinnedColumn bin_numbers(ValueOf value_of, std::span<const Row> rows,
   return binned;
 }
 
-BinnedColumn bin_categories(std::span<const int32_t> codes, std::span<const ClassCounts> counts,
+struct LevelTotals {
+  size_t rows = 0;
+  double labels = 0;
+};
+
+BinnedColumn bin_categories(std::span<const int32_t> codes, std::span<const LevelTotals> counts,
                             std::span<const Row> rows, size_t train) {
   std::vector<size_t> common;
   bool any_rare = false;
   for (size_t level = 0; level < counts.size(); ++level) {
-    const size_t count = counts[level].rows();
+    const size_t count = counts[level].rows;
     if (count >= kFewestRowsOfACategory) common.push_back(level);
     any_rare |= count > 0 && count < kFewestRowsOfACategory;
   }
 
-  // Past the number of bins, categories with like label rates share one. Lumping the less frequent
+  // Past the number of bins, categories with like mean labels share one. Lumping the less frequent
   // ones together instead would hide a leak that is spread over thousands of codes.
   const size_t common_bins = std::min(common.size(), kMaxValueBins - 1);
   if (common.size() > common_bins) {
     std::ranges::stable_sort(common, {}, [&](size_t level) {
-      return static_cast<double>(counts[level].positives) /
-             static_cast<double>(counts[level].rows());
+      return counts[level].labels / static_cast<double>(counts[level].rows);
     });
   }
 
@@ -158,12 +161,12 @@ BinnedColumn bin_categories(std::span<const int32_t> codes, std::span<const Clas
   return binned;
 }
 
-bool is_often_rare(std::span<const ClassCounts> counts) {
+bool is_often_rare(std::span<const LevelTotals> counts) {
   size_t filled = 0;
   size_t rare = 0;
-  for (const ClassCounts& level : counts) {
-    filled += level.rows();
-    rare += level.rows() < kFewestRowsOfACategory ? level.rows() : 0;
+  for (const LevelTotals& level : counts) {
+    filled += level.rows;
+    rare += level.rows < kFewestRowsOfACategory ? level.rows : 0;
   }
   return rare >= kFewestRowsOfACategory && 20 * rare >= filled;
 }
@@ -180,7 +183,7 @@ std::vector<double> places_in_order(const Column& column) {
 }  // namespace
 
 std::vector<BinnedColumn> bin_column(const Column& column, std::span<const Row> rows,
-                                     std::span<const uint8_t> train_labels) {
+                                     const Labels& train_labels) {
   std::vector<BinnedColumn> binned;
   if (!column.is_text()) {
     const std::span<const double> values = column.values();
@@ -188,9 +191,11 @@ std::vector<BinnedColumn> bin_column(const Column& column, std::span<const Row> 
     return binned;
   }
   const std::span<const int32_t> codes = column.codes();
-  std::vector<ClassCounts> counts(column.levels().size());
+  std::vector<LevelTotals> counts(column.levels().size());
   for (size_t i = 0; i < train_labels.size(); ++i) {
-    if (codes[rows[i]] != Column::kMissingCode) counts[codes[rows[i]]].add(train_labels[i]);
+    if (codes[rows[i]] == Column::kMissingCode) continue;
+    ++counts[codes[rows[i]]].rows;
+    counts[codes[rows[i]]].labels += train_labels.value(i);
   }
   binned.push_back(bin_categories(codes, counts, rows, train_labels.size()));
   if (is_often_rare(counts)) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "assay/base/simd.h"
+#include "assay/stats/labels.h"
 #include "assay/table/column.h"
 
 namespace assay {
@@ -32,6 +33,7 @@ struct BinnedColumn {
   bool unordered = false;
   // Above 1 where there were too many categories to give each a bin.
   float categories_per_bin = 1;
+  size_t source = 0;  // The place of its column among those of a fit.
 
   // The lowest bin and the number of bins that training rows can fall in.
   size_t first_bin() const { return trains_on_missing ? 0 : 1; }
@@ -42,6 +44,6 @@ struct BinnedColumn {
 // first and have the given labels. Numbers are binned by quantiles and text as categories. Text
 // whose values are often too rare to learn from one by one is binned a second time, in order.
 std::vector<BinnedColumn> bin_column(const Column& column, std::span<const Row> rows,
-                                     std::span<const uint8_t> train_labels);
+                                     const Labels& train_labels);
 
 }  // namespace assay

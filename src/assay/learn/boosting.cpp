@@ -1,114 +1,75 @@
 #include "assay/learn/boosting.h"
 
-#include <algorithm>
-#include <bit>
-#include <cmath>
-
-#include "assay/learn/logistic_loss_simd.h"
-#include "assay/learn/shards.h"
+#include "assay/learn/losses.h"
+#include "assay/stats/logistic.h"
 
 namespace assay {
 namespace {
 
-// A Newton step on a leaf of rare positives can be in the hundreds, and wrecks the fit.
-constexpr double kLargestStep = 10;
+struct Booster {
+  std::span<const FeatureBlock* const> blocks;
+  RowLayout layout;
+  const BoostingSettings* settings;
+  const BeforeTree* before_tree;
+  std::span<double> gains;
 
-// The gradients of the training rows, quantised anew for each tree.
-class LogisticLoss {
- public:
-  LogisticLoss(std::span<const uint8_t> labels, size_t padded_rows)
-      : signs_(padded_rows), gradients_(padded_rows), row_sums_(padded_rows) {
-    std::ranges::transform(labels, signs_.begin(),
-                           [](uint8_t label) { return static_cast<int8_t>(label != 0 ? 1 : -1); });
+  template <class Loss>
+  void append_predictions(Loss loss, std::vector<float>& predictions) const {
+    AlignedVector<float> margins(layout.size(), loss.prior());
+    if (!blocks.empty()) grow_trees(loss, margins);
+    const std::span test = std::span(margins).subspan(layout.test_begin(), layout.test);
+    predictions.insert(predictions.end(), test.begin(), test.end());
   }
 
-  const Sums* row_sums() const { return row_sums_.data(); }
-
-  SumScale update(std::span<const float> margins, size_t threads) {
-    const Shards shards(threads, signs_.size());
-    const auto for_each_shard = [&](const auto& body) {
-      shards.run(signs_.size() / kWordRows, [&](size_t shard, size_t begin, size_t end) {
-        body(shard, [=](auto& rows) {
-          return std::span(rows).subspan(begin * kWordRows, (end - begin) * kWordRows);
-        });
-      });
-    };
-    std::vector<LossTotals> totals(shards.count());
-    for_each_shard([&](size_t shard, const auto& part_of) {
-      totals[shard] = compute_gradients(part_of(margins), part_of(signs_), part_of(gradients_));
-    });
-    const SumScale scale = choose_scale(totals);
-    for_each_shard([&](size_t /*shard*/, const auto& part_of) {
-      quantise_gradients(part_of(gradients_), scale, part_of(row_sums_));
-    });
-    return scale;
-  }
-
- private:
-  // Scaling by the sum of magnitudes, not by the worst case, keeps small gradients from rounding to
-  // zero. Counting takes the bits that leave the average row 32 steps of hessian.
-  SumScale choose_scale(std::span<const LossTotals> parts) const {
-    constexpr double kRoom = 2.1e9;
-    double gradient = 0;
-    double hessian = 0;
-    double largest = 0;
-    for (const LossTotals& part : parts) {
-      gradient += static_cast<double>(part.gradient) / LossTotals::kUnits;
-      hessian += static_cast<double>(part.hessian) / LossTotals::kUnits;
-      largest = std::max<double>(largest, part.largest_hessian);
+  template <class Loss>
+  void grow_trees(Loss& loss, std::span<float> margins) const {
+    TreeGrower grower(blocks, layout, settings->shape);
+    std::vector<float> values;
+    for (size_t tree = 0; tree < settings->trees; ++tree) {
+      const size_t threads = (*before_tree)();
+      const SumScale scale = loss.update(margins, threads);
+      values.clear();
+      for (const LeafTotals& leaf : grower.grow(loss.row_sums(), scale, threads)) {
+        values.push_back(settings->learning_rate * static_cast<float>(loss.step(leaf.sums, scale)));
+      }
+      grower.add_values(values, margins, threads);
+      const double unit = loss.gain_weight() * scale.hessian / scale.gradient / scale.gradient;
+      for (const Split& split : grower.splits_made()) {
+        if (split.column->source < gains.size()) gains[split.column->source] += unit * split.gain;
+      }
     }
-    const auto rows = static_cast<double>(signs_.size());
-    const auto row_bits = static_cast<int>(std::bit_width(signs_.size()));
-    SumScale scale{.count_bits = std::clamp(26 - row_bits, 0, row_bits)};
-    const double rounding = (1 << scale.count_bits) + 1;
-    scale.gradient = static_cast<float>((kRoom - rows) / gradient);
-    scale.hessian = static_cast<float>((kRoom - rows * rounding) / hessian);
-    scale.largest_hessian = static_cast<int32_t>(largest * scale.hessian * 1.0001 + rounding + 1);
-    return scale;
   }
-
-  AlignedVector<int8_t> signs_;
-  AlignedVector<float> gradients_;
-  AlignedVector<Sums> row_sums_;
 };
 
-float prior_log_odds(std::span<const uint8_t> labels) {
-  const auto positives = static_cast<double>(std::ranges::count(labels, 1));
-  const double negatives = static_cast<double>(labels.size()) - positives;
-  return static_cast<float>(std::log(std::max(positives, 0.5) / std::max(negatives, 0.5)));
-}
-
-float leaf_value(Sums sums, const SumScale& scale, float learning_rate) {
-  const double gradient = gradient_of(sums) / double{scale.gradient};
-  const double hessian = hessian_of(sums) / double{scale.hessian};
-  return learning_rate *
-         static_cast<float>(std::clamp(-gradient / hessian, -kLargestStep, kLargestStep));
+// Each class was fitted against the rest. Scaled to sum to one, each also profits from the others.
+void to_class_shares(std::span<float> predictions, size_t rows) {
+  std::vector<double> totals(rows);
+  for (size_t i = 0; i < predictions.size(); ++i) {
+    predictions[i] = static_cast<float>(logistic(predictions[i]));
+    totals[i % rows] += predictions[i];
+  }
+  for (size_t i = 0; i < predictions.size(); ++i) {
+    predictions[i] = static_cast<float>(predictions[i] / totals[i % rows]);
+  }
 }
 
 }  // namespace
 
-std::vector<float> fit_and_predict(std::span<const FeatureBlock* const> blocks,
-                                   std::span<const uint8_t> train_labels, size_t test_rows,
-                                   const BoostingSettings& settings,
-                                   const BeforeTree& before_tree) {
-  const RowLayout layout{train_labels.size(), test_rows};
-  AlignedVector<float> margins(layout.size(), prior_log_odds(train_labels));
-  if (!blocks.empty()) {
-    LogisticLoss loss(train_labels, layout.test_begin());
-    TreeGrower grower(blocks, layout, settings.shape);
-    std::vector<float> values;
-    for (size_t tree = 0; tree < settings.trees; ++tree) {
-      const size_t threads = before_tree();
-      const SumScale scale = loss.update(margins, threads);
-      values.clear();
-      for (const LeafTotals& leaf : grower.grow(loss.row_sums(), scale, threads)) {
-        values.push_back(leaf_value(leaf.sums, scale, settings.learning_rate));
-      }
-      grower.add_values(values, margins, threads);
-    }
+std::vector<float> fit_and_predict(std::span<const FeatureBlock* const> blocks, const Labels& train,
+                                   size_t test_rows, const BoostingSettings& settings,
+                                   const BeforeTree& before_tree, std::span<double> gains) {
+  const Booster booster{blocks, {train.size(), test_rows}, &settings, &before_tree, gains};
+  const size_t padded_rows = booster.layout.test_begin();
+  std::vector<float> predictions;
+  if (train.metric == Metric::kR2) {
+    booster.append_predictions(SquaredLoss(train.amounts, padded_rows), predictions);
+    return predictions;
   }
-  const std::span test = std::span(margins).subspan(layout.test_begin(), test_rows);
-  return {test.begin(), test.end()};
+  for (size_t output = 0; output < train.outputs; ++output) {
+    booster.append_predictions(LogisticLoss(train.picked_by(output), padded_rows), predictions);
+  }
+  if (train.metric == Metric::kMacroAuc) to_class_shares(predictions, test_rows);
+  return predictions;
 }
 
 }  // namespace assay

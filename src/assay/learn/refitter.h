@@ -25,10 +25,12 @@ struct Refits {
   std::string stage;
   size_t count = 0;
   std::function<Variant(size_t)> make;
-  // Gets a variant's out-of-fold log-odds, in the order of Refitter::test_rows().
+  // Gets a variant's out-of-fold predictions, in the order of Refitter::test_rows().
   std::function<void(size_t, std::vector<float>)> take;
   // Asked before each fit. Variants start in order, so a series can be cut short.
   std::function<bool(size_t)> wanted = [](size_t) { return true; };
+  // If set, it gets how far each of a variant's own columns lowered the training loss.
+  std::function<void(size_t, std::vector<double>)> take_gains{};
 };
 
 // The one fit-and-score loop. It bins the fixed columns once a fold, then fits any number of
@@ -36,38 +38,39 @@ struct Refits {
 class Refitter {
  public:
   // `labels` has one entry a table row.
-  Refitter(std::vector<Fold> folds, std::span<const uint8_t> labels, std::span<const Column> fixed,
+  Refitter(std::vector<Fold> folds, const Labels& labels, std::span<const Column> fixed,
            Progress& progress);
 
   // The test rows of all folds, ascending, and their labels. No row may be tested twice.
   std::span<const Row> test_rows() const { return test_rows_; }
-  std::span<const uint8_t> test_labels() const { return test_labels_; }
+  const Labels& test_labels() const { return test_labels_; }
 
   void run(const Refits& refits) const;
 
-  // Each variant's out-of-fold log-odds.
+  // Each variant's out-of-fold predictions.
   std::vector<std::vector<float>> predict(std::string stage, std::vector<Variant> variants) const;
 
  private:
   struct BinnedFold {
     Fold fold;
     std::vector<uint32_t> test_places{};  // In test_rows_.
-    std::vector<uint8_t> train_labels{};
+    Labels train_labels{};
     std::vector<FeatureBlock> blocks{};
   };
 
   void fit(const BinnedFold& fold, const Variant& variant, const std::function<size_t()>& threads,
-           std::span<float> pooled) const;
+           std::span<float> pooled, std::span<double> gains) const;
 
   std::vector<BinnedFold> folds_;  // Largest first.
   std::vector<Row> test_rows_;
-  std::vector<uint8_t> test_labels_;
+  Labels test_labels_;
+  size_t fixed_count_;
   Progress* progress_;
 };
 
-// Bins columns[rows] and lays them out; see bin_column.
+// Bins columns[rows] and lays them out; see bin_column. Their sources count from `first_source`.
 std::vector<FeatureBlock> bin_into_blocks(std::span<const Column> columns,
-                                          std::span<const Row> rows,
-                                          std::span<const uint8_t> train_labels);
+                                          std::span<const Row> rows, const Labels& train_labels,
+                                          size_t first_source = 0);
 
 }  // namespace assay

@@ -65,11 +65,12 @@ void TreeGrower::plant_root() {
   set_first_bits(rows_of(0) + layout_.test_begin() / kWordRows, layout_.test);
   totals_.assign(1, {.rows = layout_.train});
   splits_.assign(1, {});
+  made_.clear();
 }
 
 // The left side becomes `child`, and the right side stays `parent`.
 void TreeGrower::divide(size_t parent, size_t child) {
-  const Split split = splits_[parent];
+  const Split split = made_.emplace_back(splits_[parent]);
   const auto move_left = [&](size_t begin, size_t end) {
     return move_rows_left(split.column->bins.data() + begin * kWordRows, split.goes_left,
                           {rows_of(parent) + begin, end - begin}, rows_of(child) + begin);

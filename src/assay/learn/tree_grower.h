@@ -23,6 +23,8 @@ class TreeGrower {
   // Returns the totals of each leaf. `row_sums` has one entry a training row.
   std::span<const LeafTotals> grow(const Sums* row_sums, const SumScale& scale, size_t threads);
 
+  std::span<const Split> splits_made() const { return made_; }
+
   // Adds each leaf's value to the margins of its rows, training and test, in the last tree grown.
   void add_values(std::span<const float> values, std::span<float> margins, size_t threads) const;
 
@@ -62,6 +64,7 @@ class TreeGrower {
   std::vector<Split> splits_;
 
   // Of the tree being grown.
+  std::vector<Split> made_;
   const Sums* row_sums_ = nullptr;
   size_t threads_ = 1;
 };

@@ -6,6 +6,8 @@
 #include <fmt/ranges.h>
 
 #include "assay/base/text.h"
+#include "assay/render/config_lines.h"
+#include "assay/render/sentences.h"
 
 namespace assay {
 namespace {
@@ -28,16 +30,27 @@ void write_scores(const Audit& audit, FoldScheme scheme, bool has_entities, Term
   const Measurement& pooled = audit.measurements.front();
   const Gap& gap = pooled.gap;
   const bool any_forbidden = !pooled.attribution.shares.empty();
+  const auto label = [&](std::string_view folds) {
+    return fmt::format("{}, {}", audit.metric.label, folds);
+  };
   if (audit.shuffled_score && scheme != FoldScheme::kStratified) {
-    write_score(out, "AUC, rows shuffled", *audit.shuffled_score);
+    write_score(out, label("rows shuffled"), *audit.shuffled_score);
   }
   if (audit.naive_score && has_entities && scheme != FoldScheme::kGrouped) {
-    write_score(out, "AUC, entities apart", *audit.naive_score);
+    write_score(out, label("entities apart"), *audit.naive_score);
   }
-  write_score(out, fmt::format("AUC, {}", kFolds.at(static_cast<size_t>(scheme))),
-              gap.with_forbidden, pooled.span.empty() ? "" : "tested on " + pooled.span);
+  write_score(out, label(kFolds.at(static_cast<size_t>(scheme))), gap.with_forbidden,
+              pooled.span.empty() ? "" : "tested on " + pooled.span);
+  if (any_forbidden) {
+    write_score(out, "  without the forbidden columns", gap.deployable,
+                audit.suspects.empty() ? "the deployable score" : "");
+  }
+  if (const std::optional<Gap>& suspected = audit.suspected_leakage) {
+    write_score(out, any_forbidden ? "  without the suspects too" : "  without the suspects",
+                suspected->deployable);
+    write_score(out, "Suspected leakage", suspected->leakage, describe_interval(*suspected));
+  }
   if (!any_forbidden) return;
-  write_score(out, "  without the forbidden columns", gap.deployable, "the deployable score");
   write_score(out, "Leakage", gap.leakage, describe_interval(gap));
   if (gap.headroom_share && gap.low > 0) {
     out.paragraph(std::string(43, ' '),
@@ -92,12 +105,35 @@ void write_planned_folds(std::span<const FoldResult> folds, TerminalText& out) {
                                   : fmt::format(", {} to {}", fold.first_period, fold.last_period);
     out.paragraph(
         fmt::format("  Fold {}: ", i + 1),
-        fmt::format("trains on {}, tests {}{}{}", count_of(fold.train_rows, "row"),
-                    with_commas(fold.test_rows), periods, fold.pooled ? "" : " (latest)"));
+        fmt::format(
+            "trains on {}, tests {}{}{}",
+            count_of(fold.train_rows, "row") +
+                (fold.purged_rows > 0 ? fmt::format(" ({} purged)", with_commas(fold.purged_rows))
+                                      : ""),
+            with_commas(fold.test_rows), periods, fold.pooled ? "" : " (latest)"));
   }
 }
 
 }  // namespace
+
+void write_suspects(const Audit& audit, const DataSummary& data, TerminalText& out) {
+  if (audit.suspects.empty()) return;
+  out.blank_line();
+  std::vector<std::string> columns;
+  for (const Suspect& suspect : audit.suspects) {
+    out.paragraph(suspect.basis == Basis::kProved ? "proved   " : "suspect  ",
+                  fmt::format("{}: {} {}", suspect.rule->code, suspect.evidence,
+                              describe_cost(suspect, audit.metric)));
+    columns.insert(columns.end(), suspect.columns.begin(), suspect.columns.end());
+  }
+  out.blank_line();
+  out.paragraph("", "Under 'contract' in the config, forbid those that come after the prediction:");
+  out.line("  ", line_to_accept(columns, data));
+  if (const std::string line = line_to_dismiss(audit.suspects, data); !line.empty()) {
+    out.paragraph("", "or say why one is known before it:");
+    out.line("  ", line);
+  }
+}
 
 void write_audit(const Audit& audit, bool has_entities, TerminalText& out) {
   if (!audit.scheme) return;

@@ -1,5 +1,6 @@
 #include "assay/render/json.h"
 
+#include "assay/render/config_lines.h"
 #include "assay/render/json_parts.h"
 
 namespace assay {
@@ -15,18 +16,25 @@ Json data_json(const DataSummary& data) {
           {"rows_without_target", data.rows_without_target},
           {"features", data.features},
           {"target", data.target},
+          {"target_kind", data.target_kind},
           {"positive", or_null(data.positive)},
           {"positives", data.positives},
           {"entity", or_null(data.entity)},
           {"entities", data.entities},
           {"time", or_null(data.time)},
           {"periods", data.periods},
+          {"horizon", or_null(data.horizon)},
           {"split", or_null(data.split)},
           {"parts", array_of(data.parts,
                              [](const PartSummary& part) -> Json {
                                return {{"name", part.name}, {"rows", part.rows}};
                              })},
           {"forbidden", data.forbidden},
+          {"known_before_prediction", array_of(data.known,
+                                               [](const auto& known) -> Json {
+                                                 return {{"column", known.first},
+                                                         {"reason", known.second}};
+                                               })},
           {"notes", data.notes}};
 }
 
@@ -118,6 +126,7 @@ Json fold_json(const FoldResult& fold) {
   Json json = {{"first_period", or_null(fold.first_period)},
                {"last_period", or_null(fold.last_period)},
                {"train_rows", fold.train_rows},
+               {"purged_rows", fold.purged_rows},
                {"test_rows", fold.test_rows},
                {"test_positives", fold.test_positives},
                {"pooled", fold.pooled}};
@@ -125,13 +134,33 @@ Json fold_json(const FoldResult& fold) {
   return json;
 }
 
-Json audit_json(const Audit& audit) {
+Json part_of(const std::optional<Gap>& gap, double ScorePair::* part) {
+  return gap ? Json((*gap).*part) : Json();
+}
+
+Json interval_of(const std::optional<Gap>& gap) { return gap ? Json{gap->low, gap->high} : Json(); }
+
+Json suspect_json(const Suspect& suspect, const DataSummary& data) {
+  return {{"columns", suspect.columns},
+          {"code", suspect.rule->code},
+          {"basis", name_of(suspect.basis)},
+          {"evidence", suspect.evidence},
+          {"score_with", part_of(suspect.cost, &Gap::with_forbidden)},
+          {"score_without", part_of(suspect.cost, &Gap::deployable)},
+          {"cost", part_of(suspect.cost, &Gap::leakage)},
+          {"interval", interval_of(suspect.cost)},
+          {"window", suspect.cost ? Json(name_of(suspect.window)) : Json()},
+          {"to_accept", line_to_accept(suspect.columns, data)},
+          {"to_dismiss", line_to_dismiss({&suspect, 1}, data)}};
+}
+
+Json audit_json(const Audit& audit, const DataSummary& data) {
   const bool measured = !audit.measurements.empty();
   const Measurement* decisive = measured ? &audit.measurements[audit.decisive] : nullptr;
   Json summary = {{"verdict", name_of(audit.verdict)},
                   {"evidence_level", evidence_level(audit.tier)},
                   {"headline", audit.headline},
-                  {"metric", "roc_auc"},
+                  {"metric", audit.metric.key},
                   {"fold_scheme", audit.scheme ? Json(name_of(*audit.scheme)) : Json()},
                   {"shuffled_score", or_null(audit.shuffled_score)},
                   {"naive_score", or_null(audit.naive_score)}};
@@ -140,11 +169,21 @@ Json audit_json(const Audit& audit) {
       decisive != nullptr && decisive->shows_a_leak() && audit.verdict != Verdict::kTrusted;
   summary["top_feature"] = has_cause ? Json(decisive->attribution.shares.front().column) : Json();
   summary["decisive_window"] = decisive ? Json(name_of(decisive->window)) : Json();
+  std::optional<Gap> suspected = audit.suspected_leakage;
+  if (measured && !suspected)
+    suspected = Gap{{.deployable = audit.measurements.front().gap.deployable}};
+  summary["suspected_leakage"] = part_of(suspected, &Gap::leakage);
+  summary["suspected_interval"] = interval_of(suspected);
+  summary["score_without_suspects"] = part_of(suspected, &Gap::deployable);
+  summary["entity_leakage"] = part_of(audit.entity_leakage, &Gap::leakage);
+  summary["overlap_leakage"] = part_of(audit.overlap_leakage, &Gap::leakage);
 
   Json json = {{"summary", summary},
                {"null", null_json(decisive)},
                {"attribution",
                 shares_json(measured ? audit.measurements.front().attribution : Attribution())},
+               {"suspects", array_of(audit.suspects,
+                                     [&](const Suspect& one) { return suspect_json(one, data); })},
                {"windows", array_of(audit.measurements, window_json)},
                {"folds", array_of(audit.folds, fold_json)}};
   if (!audit.verdicts_by_seed.empty()) {
@@ -176,7 +215,7 @@ std::string render_json(const Report& report) {
                {"kind", report.kind},
                {"outcome", name_of(report.outcome())},
                {"risk_score", report.risk_score()}};
-  if (report.audit) json.update(audit_json(*report.audit));
+  if (report.audit) json.update(audit_json(*report.audit, report.data));
   if (report.gate) {
     json["gate"] = {{"limit", report.gate->limit},
                     {"inflation", report.gate->inflation},

@@ -44,6 +44,12 @@ std::string render_markdown(const Report& report) {
                         name_of(finding.basis), finding.rule->code, escape_markup(finding.message),
                         escape_markup(remedy_of(finding)));
   }
+  if (const std::optional<Audit>& audit = report.audit) {
+    page += markdown_list("Suspects", audit->suspects, [&](const Suspect& suspect) {
+      return fmt::format("{}: {}", quote_all(suspect.columns),
+                         describe_cost(suspect, audit->metric));
+    });
+  }
   return page + markdown_list("Ignored", report.ignored, describe_ignored) +
          markdown_list("Not checked", report.not_checked, describe_not_checked);
 }

@@ -32,6 +32,10 @@ std::string describe_data(const DataSummary& data) {
     text += fmt::format(" Positive: {} = {} ({}).", quote(data.target), quote(data.positive),
                         count_of(data.positives, "row"));
   }
+  if (!data.horizon.empty()) text += fmt::format(" Label horizon: {}.", data.horizon);
+  for (const auto& [column, reason] : data.known) {
+    text += fmt::format(" Known before the prediction: {} ({}).", quote(column), reason);
+  }
   std::vector<std::string> parts(data.parts.size());
   std::ranges::transform(data.parts, parts.begin(), [](const PartSummary& part) {
     return fmt::format("{} {}", with_commas(part.rows), part.name);
@@ -39,6 +43,15 @@ std::string describe_data(const DataSummary& data) {
   if (!parts.empty()) text += fmt::format(" Split: {} rows.", fmt::join(parts, ", "));
   for (const std::string& note : data.notes) text += ' ' + note;
   return text;
+}
+
+std::string describe_cost(const Suspect& suspect, const MetricName& metric) {
+  if (!suspect.cost) return "Its cost was not measured by itself.";
+  const Gap& cost = *suspect.cost;
+  return fmt::format("Worth {:.4f} {} ({:.4f} with, {:.4f} without; 95%: {:.4f} to {:.4f}){}.",
+                     cost.leakage, metric.label, cost.with_forbidden, cost.deployable, cost.low,
+                     cost.high,
+                     suspect.window == Window::kAcrossTime ? " in folds that mix the periods" : "");
 }
 
 std::string describe_gate(const InflationGate& gate) {

@@ -12,6 +12,7 @@ namespace assay {
 // "Findings: 1 critical, 2 low. Risk score 36."
 std::string count_findings(const Report& report);
 std::string describe_data(const DataSummary& data);
+std::string describe_cost(const Suspect& suspect, const MetricName& metric);
 std::string describe_gate(const InflationGate& gate);
 std::string describe_ignored(const Ignored& entry);
 std::string describe_not_checked(const NotChecked& entry);

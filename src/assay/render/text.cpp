@@ -28,10 +28,17 @@ void write_in_brief(std::span<const Finding* const> findings, TerminalText& out)
 
 void write_findings(const Report& report, TerminalText& out) {
   const std::string_view headline = report.audit ? report.audit->headline : std::string_view();
-  if (!report.findings.empty()) out.blank_line();
+  std::vector<Finding> findings = report.findings;
+  if (report.audit) {
+    write_suspects(*report.audit, report.data, out);
+    for (const Suspect& suspect : report.audit->suspects) {
+      std::erase_if(findings, [&](const Finding& one) { return one.message == suspect.evidence; });
+    }
+  }
+  if (!findings.empty()) out.blank_line();
   std::vector<const Finding*> in_brief;
   size_t spelled_out = 0;
-  for (const Finding& finding : report.findings) {
+  for (const Finding& finding : findings) {
     if (report.audit && finding.from_scan && finding.severity != Severity::kCritical &&
         (finding.severity == Severity::kLow || ++spelled_out > kScanFindingsInAnAudit)) {
       in_brief.push_back(&finding);

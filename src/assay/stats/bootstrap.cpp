@@ -90,34 +90,84 @@ double small_sample_widening(uint32_t units) {
   return student_over_normal * std::sqrt((freedom + 1) / freedom);
 }
 
-}  // namespace
+// One a resample; NaN for one that cannot be scored.
+std::vector<double> auc_differences(std::span<const float> first, std::span<const float> second,
+                                    const Labels& labels, std::span<const uint32_t> units,
+                                    uint32_t unit_count, uint64_t seed) {
+  std::vector<double> totals(kBatches * kBatch);
+  std::vector<double> scored(totals.size());
+  const size_t rows = labels.size();
+  for (size_t output = 0; output < labels.outputs; ++output) {
+    const std::vector<uint8_t> picked = labels.picked_by(output);
+    const auto first_rows = rank_rows(first.subspan(output * rows, rows), picked, units);
+    const auto second_rows = rank_rows(second.subspan(output * rows, rows), picked, units);
+    parallel_for(kBatches, [&](size_t batch) {
+      const auto weights = draw_weights(unit_count, Random(seed, "bootstrap", batch));
+      const auto first_aucs = weighted_aucs(first_rows, weights);
+      const auto second_aucs = weighted_aucs(second_rows, weights);
+      for (size_t lane = 0; lane < kBatch; ++lane) {
+        if (std::isnan(first_aucs[lane])) continue;
+        totals[batch * kBatch + lane] += first_aucs[lane] - second_aucs[lane];
+        ++scored[batch * kBatch + lane];
+      }
+    });
+  }
+  std::ranges::transform(totals, scored, totals.begin(), std::divides());
+  return totals;
+}
 
-Interval auc_difference_interval(std::span<const float> first, std::span<const float> second,
-                                 std::span<const uint8_t> labels, std::span<const uint32_t> units,
-                                 uint64_t seed) {
-  if (std::ranges::equal(first, second)) return {};
-  std::vector<uint32_t> numbered(units.begin(), units.end());
-  const uint32_t unit_count = renumber_units(numbered);
-  const std::vector<RankedRow> first_rows = rank_rows(first, labels, numbered);
-  const std::vector<RankedRow> second_rows = rank_rows(second, labels, numbered);
-
+std::vector<double> r2_differences(std::span<const float> first, std::span<const float> second,
+                                   std::span<const float> amounts, std::span<const uint32_t> units,
+                                   uint32_t unit_count, uint64_t seed) {
+  enum : uint8_t { kRows, kSum, kSquares, kErrorSaved, kTerms };
+  std::vector<std::array<double, kTerms>> of_unit(unit_count);
+  for (size_t row = 0; row < amounts.size(); ++row) {
+    const double y = amounts[row];
+    const std::array<double, kTerms> terms = {
+        1, y, y * y, (y - second[row]) * (y - second[row]) - (y - first[row]) * (y - first[row])};
+    std::ranges::transform(of_unit[units[row]], terms, of_unit[units[row]].begin(), std::plus());
+  }
   std::vector<double> differences(kBatches * kBatch);
   parallel_for(kBatches, [&](size_t batch) {
     const auto weights = draw_weights(unit_count, Random(seed, "bootstrap", batch));
-    const auto first_aucs = weighted_aucs(first_rows, weights);
-    const auto second_aucs = weighted_aucs(second_rows, weights);
+    std::array<std::array<double, kTerms>, kBatch> totals{};
+    for (uint32_t unit = 0; unit < unit_count; ++unit) {
+      for (size_t lane = 0; lane < kBatch; ++lane) {
+        for (size_t term = 0; term < kTerms; ++term) {
+          totals[lane][term] += weights[unit][lane] * of_unit[unit][term];
+        }
+      }
+    }
     for (size_t lane = 0; lane < kBatch; ++lane) {
-      differences[batch * kBatch + lane] = first_aucs[lane] - second_aucs[lane];
+      const auto& total = totals[lane];
+      const double spread = total[kSquares] - total[kSum] * total[kSum] / total[kRows];
+      differences[batch * kBatch + lane] =
+          spread > 1e-12 * total[kSquares] ? total[kErrorSaved] / spread : std::nan("");
     }
   });
+  return differences;
+}
+
+}  // namespace
+
+Interval difference_interval(std::span<const float> first, std::span<const float> second,
+                             const Labels& labels, std::span<const uint32_t> units, uint64_t seed) {
+  if (std::ranges::equal(first, second)) return {};
+  std::vector<uint32_t> numbered(units.begin(), units.end());
+  const uint32_t unit_count = renumber_units(numbered);
+  const bool numeric = labels.metric == Metric::kR2;
+  std::vector<double> differences =
+      numeric ? r2_differences(first, second, labels.amounts, numbered, unit_count, seed)
+              : auc_differences(first, second, labels, numbered, unit_count, seed);
   std::erase_if(differences, [](double difference) { return std::isnan(difference); });
+  if (differences.empty()) return {-1, 1};
   std::ranges::sort(differences);
 
-  const double observed = roc_auc(first, labels) - roc_auc(second, labels);
+  const double observed = score_of(first, labels) - score_of(second, labels);
   const double widening = small_sample_widening(unit_count);
-  const double below = std::max(observed - quantile(differences, 0.025), 0.0);
-  const double above = std::max(quantile(differences, 0.975) - observed, 0.0);
-  return {std::max(observed - widening * below, -1.0), std::min(observed + widening * above, 1.0)};
+  const double low = observed - widening * std::max(observed - quantile(differences, 0.025), 0.0);
+  const double high = observed + widening * std::max(quantile(differences, 0.975) - observed, 0.0);
+  return numeric ? Interval{low, high} : Interval{std::max(low, -1.0), std::min(high, 1.0)};
 }
 
 }  // namespace assay

@@ -1,6 +1,7 @@
 #include "assay/stats/folds.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "assay/base/random.h"
@@ -72,38 +73,49 @@ std::vector<size_t> cut_periods(std::span<const ClassCounts> periods, size_t mos
   return edges;
 }
 
-std::vector<uint32_t> deal_groups(std::span<const ClassCounts> groups, size_t parts,
-                                  uint64_t seed) {
-  double negatives = 1;
-  double positives = 1;
-  for (const ClassCounts& group : groups) {
-    negatives += static_cast<double>(group.negatives);
-    positives += static_cast<double>(group.positives);
+std::vector<uint8_t> deal_groups(std::span<const uint32_t> group_of, size_t groups,
+                                 std::span<const uint8_t> classes, size_t parts, uint64_t seed) {
+  constexpr size_t kClasses = 256;
+  std::vector<uint32_t> starts(groups + 1);
+  std::array<double, kClasses> totals{};
+  for (size_t row = 0; row < classes.size(); ++row) {
+    ++starts[group_of[row] + 1];
+    ++totals.at(classes[row]);
   }
-  // The inner product of class shares: how much of what `a` brings `b` already has.
-  const auto overlap = [&](const ClassCounts& a, const ClassCounts& b) {
-    return static_cast<double>(a.negatives * b.negatives) / (negatives * negatives) +
-           static_cast<double>(a.positives * b.positives) / (positives * positives);
-  };
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<uint8_t> grouped(classes.size());
+  std::vector<uint32_t> next = starts;
+  for (size_t row = 0; row < classes.size(); ++row) grouped[next[group_of[row]]++] = classes[row];
 
   // Large groups go first, so that small ones can even out the parts.
-  std::vector<uint32_t> order(groups.size());
+  std::vector<uint32_t> order(groups);
   std::iota(order.begin(), order.end(), 0);
   Random(seed, "deal").shuffle(std::span(order));
-  const auto size_of = [&](uint32_t group) { return groups[group].rows(); };
+  const auto size_of = [&](uint32_t group) { return starts[group + 1] - starts[group]; };
   if (!std::ranges::is_sorted(order, std::greater(), size_of)) {
     std::ranges::stable_sort(order, std::greater(), size_of);
   }
 
-  std::vector<ClassCounts> filled(parts);
-  std::vector<uint32_t> part_of(groups.size());
+  // A group goes where the inner product of class shares is least: to the part that has least of
+  // what it brings.
+  std::vector<std::array<double, kClasses>> shares(parts);
+  std::vector<size_t> rows(parts);
+  std::vector<std::pair<double, size_t>> overlaps(parts);
+  std::vector<uint8_t> part_of(groups);
   for (const uint32_t group : order) {
-    const auto part = std::ranges::min_element(filled, {}, [&](const ClassCounts& counts) {
-      return std::pair(overlap(groups[group], counts), counts.rows());
-    });
-    part->negatives += groups[group].negatives;
-    part->positives += groups[group].positives;
-    part_of[group] = static_cast<uint32_t>(part - filled.begin());
+    const std::span members = std::span(grouped).subspan(starts[group], size_of(group));
+    // The order of the rows must not decide how the sums round.
+    std::ranges::sort(members);
+    for (size_t part = 0; part < parts; ++part) {
+      overlaps[part] = {0, rows[part]};
+      for (const uint8_t label : members) overlaps[part].first += shares[part].at(label);
+    }
+    const auto part = static_cast<uint8_t>(std::ranges::min_element(overlaps) - overlaps.begin());
+    for (const uint8_t label : members) {
+      shares[part].at(label) += 1 / (totals.at(label) * totals.at(label));
+    }
+    rows[part] += members.size();
+    part_of[group] = part;
   }
   return part_of;
 }

@@ -55,7 +55,8 @@ std::vector<size_t> cut_periods(std::span<const ClassCounts> periods, size_t mos
                                 size_t fewest_folds, const FoldMinimums& minimums);
 
 // Deals whole groups into `parts` parts that are as alike in size and class balance as a greedy
-// pass can make them, and returns each group's part.
-std::vector<uint32_t> deal_groups(std::span<const ClassCounts> groups, size_t parts, uint64_t seed);
+// pass can make them. Takes each row's group and class, and returns each group's part.
+std::vector<uint8_t> deal_groups(std::span<const uint32_t> group_of, size_t groups,
+                                 std::span<const uint8_t> classes, size_t parts, uint64_t seed);
 
 }  // namespace assay

@@ -1,0 +1,226 @@
+#include "assay/leakage/suspects/pocket_screen.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <map>
+#include <numeric>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "assay/base/text.h"
+#include "assay/stats/chance.h"
+
+namespace assay {
+namespace {
+
+constexpr size_t kMostPocketsOfAColumn = 12;
+// Any large table has small corners where some rule of the business settles the label.
+constexpr double kSmallestPocket = 0.0025;  // Of the rarer side of the labels.
+// An honest column that matters has tails that are nearly pure.
+constexpr double kTailPurity = 0.02;
+
+struct Tally {
+  size_t rows = 0;
+  size_t exceptions = 0;
+
+  Tally operator+(Tally other) const { return {rows + other.rows, exceptions + other.exceptions}; }
+  Tally operator-(Tally other) const { return {rows - other.rows, exceptions - other.exceptions}; }
+};
+
+bool have_same_cell(const Column& column, Row a, Row b) {
+  return column.is_text() ? column.codes()[a] == column.codes()[b]
+                          : column.values()[a] == column.values()[b];
+}
+
+std::set<std::string> words_of(std::string_view text) {
+  const auto in_word = [](unsigned char c) { return c >= 0x80 || std::isalpha(c) != 0; };
+  std::set<std::string> words;
+  for (const auto* end = text.begin(); end != text.end();) {
+    const auto* begin = std::find_if(end, text.end(), in_word);
+    end = std::find_if_not(begin, text.end(), in_word);
+    if (end - begin > 1) words.insert(lower_ascii({begin, end}));
+  }
+  return words;
+}
+
+// The rate of exceptions falls smoothly along an honest column. At the edge of a leak it jumps.
+bool is_a_cliff(Tally tail, Tally beside) {
+  constexpr double kSteepestSlope = 3;
+  const auto rows = static_cast<double>(tail.rows);
+  const double smooth_share = rows / (rows + kSteepestSlope * static_cast<double>(beside.rows));
+  return 10 * tail.exceptions * beside.rows <= beside.exceptions * tail.rows &&
+         binomial_surprise(beside.exceptions, beside.exceptions + tail.exceptions,
+                           1 - smooth_share) >= surprise_needed(1, 1e-3);
+}
+
+class PocketScreen {
+ public:
+  PocketScreen(const View& view, std::span<const uint8_t> agrees)
+      : view_(&view), column_(&view.column), before_(view.sizes.size() + 1) {
+    for (size_t place = 0; place < agrees.size(); ++place) {
+      Tally& tally = before_[view.coded().level(place) + 1];
+      tally = tally + Tally{1, agrees[place] == 0 ? 1U : 0U};
+    }
+    std::partial_sum(before_.begin(), before_.end(), before_.begin());
+    all_ = before_.back();
+  }
+
+  Pockets run() && {
+    offer_emptiness();
+    if (count() > 1) {
+      offer_values();
+      if (!column_->is_text()) offer_tails();
+      if (column_->is_text() && count() > View::kBins) offer_words();
+    }
+    return std::move(found_);
+  }
+
+ private:
+  size_t count() const { return view_->values.count(); }
+  Tally between(size_t begin, size_t end) const { return before_[end] - before_[begin]; }
+  Tally of(size_t code) const { return between(code, code + 1); }
+  std::string name() const { return view_->subject(); }
+  std::string spell(Row row) const { return view_->spell(row); }
+
+  // `make` is called only for a pure one.
+  template <class Make>
+  void offer(Tally tally, double purity, const Make& make) {
+    const auto rarer = static_cast<double>(std::min(all_.exceptions, all_.rows - all_.exceptions));
+    const double expected =
+        static_cast<double>(tally.rows * all_.exceptions) / static_cast<double>(all_.rows);
+    if (tally.rows < kFewestExpectedExceptions || 3 * expected < kFewestExpectedExceptions ||
+        expected < kSmallestPocket * rarer) {
+      return;
+    }
+    ++found_.tried;
+    // The other columns may expect more exceptions here than elsewhere, but hardly four times more.
+    const double most = std::min(4 * expected, static_cast<double>(tally.rows));
+    if (static_cast<double>(tally.exceptions) > purity * most) return;
+    Pocket& pocket = found_.pure.emplace_back(make());
+    pocket.exceptions = tally.exceptions;
+    pocket.expected_by_rate = expected;
+    pocket.purity = purity;
+  }
+
+  void offer_emptiness() {
+    const Column* column = column_;
+    offer(of(count()), kPocketPurity, [&] {
+      return Pocket{name() + " is empty", [=](Row row) { return column->is_missing(row); }};
+    });
+    offer(between(0, count()), kPocketPurity, [&] {
+      return Pocket{name() + " is filled", [=](Row row) { return !column->is_missing(row); }};
+    });
+  }
+
+  void offer_values() {
+    const Column* column = column_;
+    const std::span sizes = std::span(view_->sizes).first(count());
+    const auto usual = static_cast<size_t>(std::ranges::max_element(sizes) - sizes.begin());
+    const auto offer_value = [&](size_t code) {
+      const Row like = view_->values.first_rows[code];
+      offer(of(code), kPocketPurity, [&] {
+        return Pocket{fmt::format("{} is {}", name(), spell(like)),
+                      [=](Row row) { return have_same_cell(*column, row, like); }};
+      });
+    };
+    // Among amounts, only a value that stands out is a pocket: zero, say, or a code for "none".
+    for (size_t code = 0; code < count(); ++code) {
+      if (view_->is_categorical() || code == usual || 50 * sizes[code] >= all_.rows) {
+        offer_value(code);
+      }
+    }
+    if (count() == 2 || 5 * sizes[usual] < before_[count()].rows) return;
+    const Row like = view_->values.first_rows[usual];
+    offer(between(0, count()) - of(usual), kPocketPurity, [&] {
+      return Pocket{fmt::format("{} is other than {}", name(), spell(like)), [=](Row row) {
+                      return !column->is_missing(row) && !have_same_cell(*column, row, like);
+                    }};
+    });
+  }
+
+  // The first code with at least `rows` rows below it.
+  size_t code_above(size_t rows) const {
+    const std::span filled = std::span(before_).first(count());
+    return static_cast<size_t>(std::ranges::lower_bound(filled, rows, {}, &Tally::rows) -
+                               filled.begin());
+  }
+
+  void offer_tails() {
+    const size_t filled = before_[count()].rows;
+    const size_t agreeing = all_.rows - all_.exceptions;
+    std::set<std::pair<bool, size_t>> edges;
+    for (size_t rows = std::max(std::min(filled / 100, agreeing / 10), kFewestExpectedExceptions);
+         rows < filled;
+         rows += std::max<size_t>(std::min(rows, filled - rows) / 4, filled / 200 + 1)) {
+      edges.emplace(false, code_above(rows));
+      edges.emplace(true, code_above(filled - rows + 1) - 1);
+    }
+    for (const auto& [upper, edge] : edges) {
+      if (edge > 0 && edge < count()) offer_tail(upper, edge);
+    }
+  }
+
+  // The codes from `edge` up, or those below it.
+  void offer_tail(bool upper, size_t edge) {
+    const Tally tail = upper ? between(edge, count()) : between(0, edge);
+    const size_t below = before_[edge].rows;
+    const Tally beside = upper
+                             ? between(code_above(below - std::min(below, tail.rows) + 1) - 1, edge)
+                             : between(edge, code_above(below + tail.rows));
+    if (!is_a_cliff(tail, beside)) return;
+    const Row last = view_->values.first_rows[upper ? edge : edge - 1];
+    const std::span<const double> values = column_->values();
+    offer(tail, kTailPurity, [&] {
+      return Pocket{fmt::format("{} is {} or {}", name(), spell(last), upper ? "more" : "less"),
+                    [=](Row row) {
+                      return upper ? values[row] >= values[last] : values[row] <= values[last];
+                    }};
+    });
+  }
+
+  void offer_words() {
+    std::map<std::string, Tally> tallies;
+    for (size_t code = 0; code < count(); ++code) {
+      for (const std::string& word : words_of(column_->text(view_->values.first_rows[code]))) {
+        tallies[word] = tallies[word] + of(code);
+      }
+    }
+    const Column* column = column_;
+    for (const auto& entry : tallies) {
+      const std::string& word = entry.first;
+      offer(entry.second, kPocketPurity, [&] {
+        return Pocket{
+            .where = fmt::format("{} has {}", name(),
+                                 view_->personal ? "one word" : "the word " + quote(word)),
+            .holds = [=](Row row) { return words_of(column->text(row)).contains(word); },
+            .needs_deriving = true};
+      });
+    }
+  }
+
+  const View* view_;
+  const Column* column_;
+  std::vector<Tally> before_;  // Of the codes below each.
+  Tally all_;
+  Pockets found_;
+};
+
+}  // namespace
+
+Pockets screen_pockets(const View& view, const Sample& sample, std::span<const uint8_t> agrees) {
+  Pockets found = PocketScreen(view, agrees).run();
+  std::ranges::stable_sort(found.pure, std::greater(), [](const Pocket& pocket) {
+    return pocket.expected_by_rate - static_cast<double>(pocket.exceptions) / kPocketPurity;
+  });
+  if (found.pure.size() > kMostPocketsOfAColumn) found.pure.resize(kMostPocketsOfAColumn);
+  for (Pocket& pocket : found.pure) {
+    for (uint32_t place = 0; place < sample.size(); ++place) {
+      if (pocket.holds(sample.rows()[place])) pocket.places.push_back(place);
+    }
+  }
+  return found;
+}
+
+}  // namespace assay

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "assay/base/progress.h"
+#include "assay/finding/audit.h"
+#include "assay/leakage/fold_plan.h"
+#include "assay/leakage/suspects/accusation.h"
+
+namespace assay {
+
+// Lists the suspects in `audit`, with what each and all of them add to the other columns on the
+// audit's own folds. `deployable` holds the pooled predictions with them all, if the plan has any.
+void price_suspects(const Dataset& data, const FoldPlan& plan, std::span<const Accusation> accused,
+                    std::span<const float> deployable, uint64_t seed, Progress& progress,
+                    Audit& audit);
+
+}  // namespace assay
