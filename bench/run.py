@@ -11,6 +11,9 @@ from harness import CORES, PUBLIC_DATA, ROOT
 BENCHMARKS = [
     "fit_speed",
     "certify_speed",
+    "audit_speed",
+    "suspects_public",
+    "suspect_shapes",
     "accuracy",
     "agreement",
     "calibration",
@@ -18,8 +21,8 @@ BENCHMARKS = [
     "scan_scenarios",
     "scan_speed",
 ]
-NEED_PUBLIC_DATA = {"accuracy"}
-PEERS = ["lightgbm", "xgboost", "scikit-learn", "zekan", "pyarrow"]
+NEED_PUBLIC_DATA = {"accuracy", "suspects_public"}
+PEERS = ["lightgbm", "xgboost", "scikit-learn", "zekan", "targetleak", "pyarrow"]
 PAGE = ROOT / "docs/benchmarks.md"
 
 
