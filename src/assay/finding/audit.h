@@ -118,6 +118,7 @@ struct Suspect {
   // Of adding them to the columns that nothing accuses. Empty past the first suspects.
   std::optional<Gap> cost{};
   Window window = Window::kPooled;
+  bool beside_the_others = false;  // The cost is of adding them to the other suspects too.
 };
 
 struct Audit {

@@ -87,6 +87,7 @@ void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress&
   if (measurable || (data.periods && plan.can_mix_periods())) {
     std::vector<Accusation> accused = find_suspects(data, plan, settings.seed, progress, report);
     price_suspects(data, plan, accused, measured.deployable, settings.seed, progress, audit);
+    add_prices_to_findings(audit.suspects, report);
   }
   std::vector<Finding> others = report.findings;
   if (measurable) {

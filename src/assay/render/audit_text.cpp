@@ -6,7 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "assay/base/text.h"
-#include "assay/render/config_lines.h"
+#include "assay/finding/config_lines.h"
 #include "assay/render/sentences.h"
 
 namespace assay {

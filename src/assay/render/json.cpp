@@ -1,6 +1,6 @@
 #include "assay/render/json.h"
 
-#include "assay/render/config_lines.h"
+#include "assay/finding/config_lines.h"
 #include "assay/render/json_parts.h"
 
 namespace assay {
@@ -150,6 +150,7 @@ Json suspect_json(const Suspect& suspect, const DataSummary& data) {
           {"cost", part_of(suspect.cost, &Gap::leakage)},
           {"interval", interval_of(suspect.cost)},
           {"window", suspect.cost ? Json(name_of(suspect.window)) : Json()},
+          {"beside_other_suspects", suspect.beside_the_others},
           {"to_accept", line_to_accept(suspect.columns, data)},
           {"to_dismiss", line_to_dismiss({&suspect, 1}, data)}};
 }

@@ -48,10 +48,11 @@ std::string describe_data(const DataSummary& data) {
 std::string describe_cost(const Suspect& suspect, const MetricName& metric) {
   if (!suspect.cost) return "Its cost was not measured by itself.";
   const Gap& cost = *suspect.cost;
-  return fmt::format("Worth {:.4f} {} ({:.4f} with, {:.4f} without; 95%: {:.4f} to {:.4f}){}.",
+  return fmt::format("Worth {:.4f} {} ({:.4f} with, {:.4f} without; 95%: {:.4f} to {:.4f}){}{}.",
                      cost.leakage, metric.label, cost.with_forbidden, cost.deployable, cost.low,
                      cost.high,
-                     suspect.window == Window::kAcrossTime ? " in folds that mix the periods" : "");
+                     suspect.window == Window::kAcrossTime ? " in folds that mix the periods" : "",
+                     suspect.beside_the_others ? " beside the other suspects" : "");
 }
 
 std::string describe_gate(const InflationGate& gate) {

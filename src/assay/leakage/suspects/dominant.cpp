@@ -29,10 +29,13 @@ namespace {
 
 constexpr size_t kMostAnchors = 4;
 constexpr double kGainOfAnAnchor = 0.05;  // As a share of all.
-constexpr double kTwinCorrelation = 0.97;
-constexpr double kStandInCorrelation = 0.5;
-// A leak has a few stand-ins. A large family that carries the score is the subject itself.
-constexpr size_t kMostStandIns = 3;
+
+// A leak has twins and a few stand-ins. A large family that carries the score is the subject
+// itself.
+double correlation_to_join(size_t members) {
+  if (members < 4) return 0.5;
+  return members < 8 ? 0.75 : 0.97;
+}
 
 struct Cuts {
   double score;  // With the column.
@@ -55,17 +58,18 @@ Field::Views with_stand_ins(const Field& field, const View* anchor) {
   std::vector<std::pair<double, const View*>> alike(field.views.size());
   parallel_for(alike.size(), [&](size_t i) {
     const View* view = field.views[i];
-    const bool may_stand_in = view != anchor && view->accusable;
-    alike[i] = {may_stand_in ? linear_correlation(says, means_by_bin(*view, labels)) : 0, view};
+    alike[i] = {0, view};
+    if (view == anchor || !view->accusable) return;
+    alike[i].first = linear_correlation(says, means_by_bin(*view, labels));
+    // In a small table the means of bins are noisy, and ranks are not.
+    if (view->column.is_text() || anchor->column.is_text()) return;
+    const Association ranks = rank_correlation(view->coded(), anchor->coded());
+    if (2 * ranks.rows >= labels.size()) alike[i].first = std::max(alike[i].first, ranks.score);
   });
   std::ranges::stable_sort(alike, std::greater(), [](const auto& entry) { return entry.first; });
   Field::Views group = {anchor};
-  size_t stand_ins = 0;
   for (const auto& [correlation, view] : alike) {
-    if (correlation < kTwinCorrelation &&
-        (correlation < kStandInCorrelation || ++stand_ins > kMostStandIns)) {
-      break;
-    }
+    if (correlation < correlation_to_join(group.size())) break;
     group.push_back(view);
   }
   return group;

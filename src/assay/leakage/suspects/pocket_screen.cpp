@@ -147,15 +147,17 @@ class PocketScreen {
                                filled.begin());
   }
 
+  // The longest tails with no exception, with one, with two, and so on in growing steps.
   void offer_tails() {
-    const size_t filled = before_[count()].rows;
-    const size_t agreeing = all_.rows - all_.exceptions;
+    const std::span filled = std::span(before_).first(count() + 1);
+    const size_t total = filled.back().exceptions;
     std::set<std::pair<bool, size_t>> edges;
-    for (size_t rows = std::max(std::min(filled / 100, agreeing / 10), kFewestExpectedExceptions);
-         rows < filled;
-         rows += std::max<size_t>(std::min(rows, filled - rows) / 4, filled / 200 + 1)) {
-      edges.emplace(false, code_above(rows));
-      edges.emplace(true, code_above(filled - rows + 1) - 1);
+    for (size_t allowed = 0; 10 * allowed < total; allowed += 1 + allowed / 2) {
+      const auto place = [&](auto found) { return static_cast<size_t>(found - filled.begin()); };
+      edges.emplace(false,
+                    place(std::ranges::upper_bound(filled, allowed, {}, &Tally::exceptions)) - 1);
+      edges.emplace(
+          true, place(std::ranges::lower_bound(filled, total - allowed, {}, &Tally::exceptions)));
     }
     for (const auto& [upper, edge] : edges) {
       if (edge > 0 && edge < count()) offer_tail(upper, edge);
@@ -169,7 +171,12 @@ class PocketScreen {
     const Tally beside = upper
                              ? between(code_above(below - std::min(below, tail.rows) + 1) - 1, edge)
                              : between(edge, code_above(below + tail.rows));
-    if (!is_a_cliff(tail, beside)) return;
+    // A short tail at the end of a slope is a cut-off in some policy, such as a largest loan.
+    const bool is_short =
+        50 * tail.rows < all_.rows && 10 * tail.rows < all_.rows - all_.exceptions;
+    const bool ends_a_slope =
+        10 * beside.exceptions * all_.rows < 7 * all_.exceptions * beside.rows;
+    if (!is_a_cliff(tail, beside) || (is_short && ends_a_slope)) return;
     const Row last = view_->values.first_rows[upper ? edge : edge - 1];
     const std::span<const double> values = column_->values();
     offer(tail, kTailPurity, [&] {

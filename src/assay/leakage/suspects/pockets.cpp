@@ -1,6 +1,7 @@
 #include "assay/leakage/suspects/pockets.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <numeric>
 
@@ -8,10 +9,9 @@
 
 #include "assay/base/parallel.h"
 #include "assay/base/text.h"
-#include "assay/leakage/gap.h"
 #include "assay/leakage/suspects/pocket_screen.h"
+#include "assay/stats/calibration.h"
 #include "assay/stats/chance.h"
-#include "assay/stats/logistic.h"
 #include "assay/stats/rounding.h"
 
 namespace assay {
@@ -30,7 +30,7 @@ constexpr Rule kPurePocket{
 namespace {
 
 constexpr size_t kMostPocketColumns = 32;
-constexpr double kFalsePocketsPerAudit = 1e-3;
+constexpr double kFalsePocketsPerAudit = 0.01;
 
 // A label that a pocket's rows may share.
 struct Event {
@@ -106,7 +106,8 @@ class PocketTrial {
       const std::vector<Field::Fit> fits = field_->fit_without(labels_, omissions);
       std::vector<std::vector<Twins>> halves;
       for (size_t i = 0; i < batches.size(); ++i) {
-        settle(std::move(batches[i]), fits[i].predictions, halves, found);
+        settle(std::move(batches[i]), calibrated_rates(fits[i].predictions, labels_.classes),
+               halves, found);
       }
       batches = std::move(halves);
     }
@@ -153,20 +154,19 @@ class PocketTrial {
     return leads;
   }
 
-  void settle(std::vector<Twins> batch, std::span<const float> log_odds,
+  void settle(std::vector<Twins> batch, std::span<const double> rates,
               std::vector<std::vector<Twins>>& halves, std::vector<Accusation>& found) const {
     const bool alone = batch.size() == 1;
     for (Twins& twins : batch) {
       std::erase_if(twins, [&](Lead& lead) {
-        std::erase_if(lead.pockets,
-                      [&](const Pocket& one) { return !is_unexpected(one, log_odds); });
+        std::erase_if(lead.pockets, [&](const Pocket& one) { return !is_unexpected(one, rates); });
         return lead.pockets.empty();
       });
     }
     std::erase_if(batch, [](const Twins& twins) { return twins.empty(); });
     if (batch.empty()) return;
     if (alone) {
-      for (const Lead& lead : batch.front()) accuse_first_pocket(lead, log_odds, found);
+      for (const Lead& lead : batch.front()) accuse_first_pocket(lead, rates, found);
       return;
     }
     const size_t parts = std::min<size_t>(batch.size(), 2);
@@ -176,15 +176,17 @@ class PocketTrial {
     }
   }
 
-  static double expected_exceptions(const Pocket& pocket, std::span<const float> log_odds,
-                                    double shift = 0) {
+  static double expected_exceptions(const Pocket& pocket, std::span<const double> rates,
+                                    double odds_ratio = 1) {
     double expected = 0;
-    for (const uint32_t place : pocket.places) expected += logistic(-(log_odds[place] + shift));
+    for (const uint32_t place : pocket.places) {
+      expected += (1 - rates[place]) / (1 - rates[place] + odds_ratio * rates[place]);
+    }
     return expected;
   }
 
-  bool is_unexpected(const Pocket& pocket, std::span<const float> log_odds) const {
-    const double expected = expected_exceptions(pocket, log_odds);
+  bool is_unexpected(const Pocket& pocket, std::span<const double> rates) const {
+    const double expected = expected_exceptions(pocket, rates);
     if (expected < kFewestExpectedExceptions ||
         static_cast<double>(pocket.exceptions) > pocket.purity * expected) {
       return false;
@@ -195,22 +197,22 @@ class PocketTrial {
            surprise_needed_ * dependence_.rows_per_draw(pocket.places);
   }
 
-  // What turns log-odds learned from the sample into those of the table.
-  double shift_to_table() const {
-    const auto log_odds = [](size_t agreeing, size_t rows) {
-      return portable_log(static_cast<double>(agreeing) / static_cast<double>(rows - agreeing));
+  // What turns odds learned from the sample into those of the table.
+  double odds_ratio_of_table() const {
+    const auto odds = [](size_t agreeing, size_t rows) {
+      return static_cast<double>(agreeing) / static_cast<double>(rows - agreeing);
     };
     size_t agreeing = 0;
     for (Row row = 0; row < field_->data->table.rows(); ++row)
       agreeing += event_.holds(row) ? 1 : 0;
-    return log_odds(agreeing, field_->data->table.rows()) -
-           log_odds(labels_.class_sizes()[1], labels_.size());
+    return odds(agreeing, field_->data->table.rows()) /
+           odds(labels_.class_sizes()[1], labels_.size());
   }
 
   // The sample may have thinned the exceptions, so the pocket must hold in the whole table too.
-  void accuse_first_pocket(const Lead& lead, std::span<const float> log_odds,
+  void accuse_first_pocket(const Lead& lead, std::span<const double> rates,
                            std::vector<Accusation>& found) const {
-    const double shift = shift_to_table();
+    const double odds_ratio = odds_ratio_of_table();
     for (const Pocket& pocket : lead.pockets) {
       std::vector<double> inside(field_->data->table.rows());
       size_t rows = 0;
@@ -221,7 +223,7 @@ class PocketTrial {
         ++rows;
         exceptions += event_.holds(row) ? 0 : 1;
       }
-      const double expected = expected_exceptions(pocket, log_odds, shift) *
+      const double expected = expected_exceptions(pocket, rates, odds_ratio) *
                               static_cast<double>(rows) / static_cast<double>(pocket.places.size());
       if (static_cast<double>(exceptions) > pocket.purity * expected) continue;
       found.push_back(describe(lead, pocket, rows, exceptions, expected));

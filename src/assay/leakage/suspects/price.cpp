@@ -1,8 +1,11 @@
 #include "assay/leakage/suspects/price.h"
 
 #include <algorithm>
-#include <numeric>
+#include <functional>
 
+#include <fmt/core.h>
+
+#include "assay/finding/config_lines.h"
 #include "assay/leakage/gap.h"
 
 namespace assay {
@@ -25,24 +28,52 @@ class Pricer {
     return measure_gap(*data_, refitter_, with, without_, seed_);
   }
 
-  std::vector<Gap> price(std::span<const Accusation* const> accused) const {
-    std::vector<Gap> costs(accused.size());
-    refitter_.run({
-        .stage = kStage,
-        .count = accused.size(),
-        .make =
-            [&](size_t i) {
-              Variant variant{model_columns(*data_, accused[i]->columns)};
-              if (const auto& derived = accused[i]->derived) variant.columns.push_back(*derived);
-              return variant;
-            },
-        .take = [&](size_t i, const std::vector<float>& with) { costs[i] = price(with); },
-    });
-    return costs;
+  // Of adding each to these columns.
+  std::vector<Gap> price_alone(std::span<const Accusation* const> accused) const {
+    return refit(
+        accused,
+        [&](const Accusation& one) {
+          Variant variant{model_columns(*data_, one.columns)};
+          if (one.derived) variant.columns.push_back(*one.derived);
+          return variant;
+        },
+        [&](std::span<const float> with) { return price(with); });
+  }
+
+  // Of taking each away from `all`, whose predictions are `with`.
+  std::vector<Gap> price_beside(std::span<const Accusation* const> accused,
+                                std::span<const Accusation> all,
+                                std::span<const float> with) const {
+    return refit(
+        accused,
+        [&](const Accusation& one) {
+          std::vector<size_t> others;
+          for (const Accusation& other : all) {
+            if (&other != &one)
+              others.insert(others.end(), other.columns.begin(), other.columns.end());
+          }
+          return Variant{model_columns(*data_, others)};
+        },
+        [&](std::span<const float> without) {
+          return measure_gap(*data_, refitter_, with, without, seed_);
+        });
   }
 
  private:
   static constexpr const char* kStage = "Pricing the suspects";
+
+  std::vector<Gap> refit(std::span<const Accusation* const> accused,
+                         const std::function<Variant(const Accusation&)>& variant_for,
+                         const std::function<Gap(std::span<const float>)>& gap_of) const {
+    std::vector<Gap> costs(accused.size());
+    refitter_.run({
+        .stage = kStage,
+        .count = accused.size(),
+        .make = [&](size_t i) { return variant_for(*accused[i]); },
+        .take = [&](size_t i, const std::vector<float>& margins) { costs[i] = gap_of(margins); },
+    });
+    return costs;
+  }
 
   const Dataset* data_;
   uint64_t seed_;
@@ -63,29 +94,48 @@ void price_suspects(const Dataset& data, const FoldPlan& plan, std::span<const A
     for (const size_t column : one.columns) std::erase(unaccused, column);
     if (unpriced.size() < kMostSuspectsPriced) unpriced.push_back(&one);
   }
-  const auto suspect_of = [&](const Accusation* one) -> Suspect& {
-    return audit.suspects[static_cast<size_t>(one - accused.data())];
+  // The first way of measuring that shows a cost is the one reported, or else the very first.
+  const auto record = [&](std::span<const Gap> costs, Window window, bool beside) {
+    std::vector<const Accusation*> left;
+    for (size_t i = 0; i < costs.size(); ++i) {
+      if (costs[i].low <= 0) left.push_back(unpriced[i]);
+      Suspect& suspect = audit.suspects[static_cast<size_t>(unpriced[i] - accused.data())];
+      if (suspect.cost && costs[i].low <= 0) continue;
+      suspect.cost = costs[i];
+      suspect.window = window;
+      suspect.beside_the_others = beside;
+    }
+    unpriced = std::move(left);
   };
-  if (!deployable.empty()) {
-    if (accused.empty()) return;
+  if (!deployable.empty() && !accused.empty()) {
     const Pricer pooled(data, plan, unaccused, Window::kPooled, seed, progress);
     const Gap of_all = audit.suspected_leakage.emplace(pooled.price(deployable));
     const bool is_all = accused.size() == 1 && !accused.front().derived;
-    const std::vector<Gap> costs = is_all ? std::vector{of_all} : pooled.price(unpriced);
-    for (size_t i = 0; i < costs.size(); ++i) suspect_of(unpriced[i]).cost = costs[i];
-    // Forward folds cannot use a leak that is only in the first periods, or only in the last.
-    std::erase_if(unpriced, [&](const Accusation* one) {
-      return !plan.is_forward() || suspect_of(one).cost.value_or(Gap()).low > 0;
-    });
+    record(is_all ? std::vector{of_all} : pooled.price_alone(unpriced), Window::kPooled, false);
+    if (accused.size() > 1)
+      record(pooled.price_beside(unpriced, accused, deployable), Window::kPooled, true);
   }
-  if (unpriced.empty()) return;
-  const std::vector<Gap> costs =
-      Pricer(data, plan, unaccused, Window::kAcrossTime, seed, progress).price(unpriced);
-  for (size_t i = 0; i < costs.size(); ++i) {
-    Suspect& suspect = suspect_of(unpriced[i]);
-    if (suspect.cost && costs[i].low <= 0) continue;
-    suspect.cost = costs[i];
-    suspect.window = Window::kAcrossTime;
+  // Forward folds cannot use a leak that is only in the first periods, or only in the last.
+  if (unpriced.empty() || !data.periods) return;
+  record(Pricer(data, plan, unaccused, Window::kAcrossTime, seed, progress).price_alone(unpriced),
+         Window::kAcrossTime, false);
+}
+
+void add_prices_to_findings(std::span<const Suspect> suspects, Report& report) {
+  for (const Suspect& suspect : suspects) {
+    Finding& finding = *std::ranges::find(report.findings, suspect.evidence, &Finding::message);
+    finding.remediation =
+        fmt::format("{} To accept the charge, under 'contract' in the config: {}",
+                    remedy_of(finding), line_to_accept(suspect.columns, report.data));
+    if (const std::string line = line_to_dismiss({&suspect, 1}, report.data); !line.empty()) {
+      finding.remediation += " To dismiss it, with a reason: " + line;
+    }
+    if (!suspect.cost) continue;
+    finding.evidence.insert(finding.evidence.end(),
+                            {{"score_with", suspect.cost->with_forbidden},
+                             {"score_without", suspect.cost->deployable},
+                             {"cost", suspect.cost->leakage},
+                             {"interval", std::vector{suspect.cost->low, suspect.cost->high}}});
   }
 }
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "assay/base/progress.h"
-#include "assay/finding/audit.h"
+#include "assay/finding/report.h"
 #include "assay/leakage/fold_plan.h"
 #include "assay/leakage/suspects/accusation.h"
 
@@ -15,5 +15,8 @@ namespace assay {
 void price_suspects(const Dataset& data, const FoldPlan& plan, std::span<const Accusation> accused,
                     std::span<const float> deployable, uint64_t seed, Progress& progress,
                     Audit& audit);
+
+// For those who read only the findings, as in SARIF.
+void add_prices_to_findings(std::span<const Suspect> suspects, Report& report);
 
 }  // namespace assay

@@ -33,9 +33,8 @@ std::vector<Accusation> find_own_pockets(Field& field) {
 constexpr std::array kFinders = {find_pairs, find_own_pockets, find_segments, find_pair_pockets,
                                  find_dominant};
 
-// Takes the accused out of `open`.
-std::vector<Accusation> accused_already(const Dataset& data, const Report& report,
-                                        std::vector<size_t>& open) {
+std::vector<Accusation> accused_already(const Dataset& data, const Report& report) {
+  std::vector<size_t> open = honest_features(data);
   std::vector<Accusation> accusations;
   for (const Finding& finding : report.findings) {
     if (!leaves_a_leak_open(finding)) continue;
@@ -99,14 +98,37 @@ std::vector<const Rule*> suspect_rules() {
 
 std::vector<Accusation> find_suspects(const Dataset& data, const FoldPlan& plan, uint64_t seed,
                                       Progress& progress, Report& report) {
+  std::vector<Accusation> accusations = accused_already(data, report);
+  // An id, or a column accused for its name or its dates, may be half of a leak. So these stay, as
+  // partners only, until a round finds nothing.
   std::vector<size_t> open = honest_features(data);
-  std::vector<Accusation> accusations = accused_already(data, report, open);
+  std::vector<size_t> partners;
+  for (const Accusation& accusation : accusations) {
+    const Finding& finding = accusation.finding;
+    const bool stays =
+        finding.rule->category == Category::kIdentifier || finding.severity == Severity::kMedium;
+    for (const size_t column : accusation.columns) {
+      if (stays) {
+        partners.push_back(column);
+      } else {
+        std::erase(open, column);
+      }
+    }
+  }
   const Sample sample(data, plan.labels(), seed);
   std::vector<View> views = view_columns(data, open, sample, report);
   spare_histories(data, plan.labels(), sample, views);
   Field field{&data,     &plan.target(), &sample,
               &progress, seed,           contrasts_of(data, plan.target(), sample)};
-  for (const View& view : views) field.views.push_back(&view);
+  for (View& view : views) {
+    view.accusable &= std::ranges::count(partners, view.index) == 0;
+    field.views.push_back(&view);
+  }
+  const auto remove = [&](std::span<const size_t> columns) {
+    return std::erase_if(field.views, [&](const View* view) {
+      return std::ranges::count(columns, view->index) > 0;
+    });
+  };
 
   for (size_t round = 0; std::ranges::any_of(field.views, &View::accusable); ++round) {
     if (round == kMostRounds) {
@@ -115,11 +137,9 @@ std::vector<Accusation> find_suspects(const Dataset& data, const FoldPlan& plan,
       break;
     }
     std::vector<Accusation> found = search_one_round(field);
-    if (found.empty()) break;
+    if (found.empty() && remove(partners) == 0) break;
     for (Accusation& accusation : found) {
-      std::erase_if(field.views, [&](const View* view) {
-        return std::ranges::count(accusation.columns, view->index) > 0;
-      });
+      remove(accusation.columns);
       report.add({&accusation.finding, 1}, {});
       accusations.push_back(std::move(accusation));
     }

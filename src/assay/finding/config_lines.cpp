@@ -1,16 +1,12 @@
-#include "assay/render/config_lines.h"
+#include "assay/finding/config_lines.h"
 
 #include <fmt/ranges.h>
-
-#include "assay/render/json_parts.h"
 
 namespace assay {
 namespace {
 
-// A JSON string is a YAML one too.
-std::string yaml_string(const std::string& text) {
-  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+// YAML's double quotes know all of fmt's escapes.
+std::string yaml_string(const std::string& text) { return fmt::format("{:?}", text); }
 
 }  // namespace
 
