@@ -31,10 +31,12 @@ std::vector<Finding> group_like_findings(std::vector<Finding> findings) {
   std::vector<Finding> grouped;
   for (auto first = findings.begin(); first != findings.end();) {
     const Severity severity = first->severity;
-    const auto last = std::find_if(first, findings.end(),
-                                   [&](const Finding& next) { return next.severity != severity; });
+    const auto last = std::find_if(first + 1, findings.end(), [&](const Finding& next) {
+      return next.severity != severity || first->columns.size() != 1 || next.columns.size() != 1;
+    });
     std::vector<std::string> columns = columns_accused_by({first, last});
-    if (columns.size() <= (severity == Severity::kLow ? 1 : kMostSeparateFindings)) {
+    if (last == first + 1 ||
+        columns.size() <= (severity == Severity::kLow ? 1 : kMostSeparateFindings)) {
       grouped.insert(grouped.end(), first, last);
     } else {
       Finding& joined = grouped.emplace_back(*first);

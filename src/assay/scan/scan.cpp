@@ -91,6 +91,7 @@ ScanResult scan_dataset(const Dataset& data, const ScanSettings& settings) {
   parallel_for(kChecks.size(), [&](size_t i) { kChecks.at(i)->run(scan, by_check[i]); });
   for (ScanResult& one : by_check) {
     set_aside_ignored(one.findings, result.ignored);
+    set_aside_vouched(one.findings, data, result.ignored);
     std::ranges::move(group_like_findings(std::move(one.findings)),
                       std::back_inserter(result.findings));
     std::ranges::move(one.not_checked, std::back_inserter(result.not_checked));
