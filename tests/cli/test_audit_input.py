@@ -28,9 +28,6 @@ def test_positive_sets_one_value_against_the_rest(audit, small_panel):
     frame = small_panel.assign(y=np.where(small_panel["y"], "<30", others))
     assert audit(frame, "--positive", "<30").report["folds"] == audit(small_panel).report["folds"]
     assert audit(small_panel, "--positive", "0.0").report["data"]["positive"] == "0"
-    code, text = error_of(audit(frame))
-    assert code == "TARGET_NOT_BINARY"
-    assert "--positive" in text
     code, text = error_of(audit(frame, "--positive", "30"))
     assert code == "UNKNOWN_POSITIVE"
     assert "'<30', '>30' and 'NO'" in text

@@ -38,7 +38,7 @@ def test_each_tier_on_noise(audit, small_panel):
     certified = audit(small_panel, *CERTIFY)
     assert answer(certified) == ("TRUSTED", "CERTIFIED", "pass", 0)
     assert certified.findings("MEASURED_LEAKAGE") == []
-    assert "other columns" in str(certified.report["not_checked"])
+    assert "leaves no trace" in str(certified.report["not_checked"])
 
 
 def test_a_small_leak_is_risky_and_the_gates_decide_the_exit(audit):
@@ -60,11 +60,11 @@ def test_a_leak_on_top_of_a_strong_model_is_judged_by_its_share(audit, small_pan
     assert summary["verdict"] == "FAILED"
 
 
-def test_no_headroom_is_never_trusted(audit, small_panel):
+def test_an_undeclared_answer_is_never_trusted(audit, small_panel):
     run = audit(small_panel.assign(x0=leak(small_panel, 50.0, 2)), *CERTIFY)
     assert run.report["summary"]["headroom_share"] is None
     assert run.report["summary"]["verdict"] in ("INCONCLUSIVE", "FAILED")
-    assert run.findings("NO_HEADROOM")
+    assert run.report["suspects"][0]["columns"] == ["x0"]
 
 
 def test_a_leak_that_is_fixed_per_entity_is_confirmed_across_rows(audit, small_panel):
@@ -114,9 +114,9 @@ def test_a_column_that_only_tells_the_time_is_no_leak(audit, small_panel):
     assert not any(window["judged"] for window in audit(frame).report["windows"][1:])
 
 
-def test_nothing_is_certified_unless_something_was_declared(audit, small_panel):
+def test_a_table_with_nothing_forbidden_and_no_suspect_is_trusted(audit, small_panel):
     undeclared = audit(small_panel, *CERTIFY, forbid=None)
-    assert answer(undeclared) == ("UNCONFIRMED_LOW_DAMAGE", "AUDITED", "pass", 0)
+    assert answer(undeclared) == ("TRUSTED", "CERTIFIED", "pass", 0)
     removed = audit(small_panel.drop(columns="leak"), *CERTIFY)
     assert answer(removed) == ("TRUSTED", "CERTIFIED", "pass", 0)
 

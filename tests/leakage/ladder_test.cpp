@@ -97,16 +97,18 @@ TEST(Verdict, ChangingWithTheSeedIsInconclusive) {
   EXPECT_EQ(damaging.verdict, Verdict::kInconclusive);
 }
 
-TEST(Verdict, OnlyCriticalFindingsAboutTargetTimeOrSplitOverruleIt) {
+TEST(Verdict, CriticalFindingsAboutTargetTimeOrSplitFailItAndSuspicionsLeaveItOpen) {
   const auto verdict_with = [](Category category, Severity severity) {
     const Rule rule{"OTHER", category, severity, "", "", ""};
     Audit audit{.verdict = Verdict::kTrusted};
-    overrule_verdict(audit, std::vector<Finding>{{&rule, severity, Basis::kProved}});
+    overrule_verdict(audit, std::vector<Finding>{{&rule, severity, Basis::kSuspected}});
     return audit.verdict;
   };
   for (const Category category : {Category::kTargetLeakage, Category::kTime, Category::kSplit}) {
     EXPECT_EQ(verdict_with(category, Severity::kCritical), Verdict::kFailed);
-    EXPECT_EQ(verdict_with(category, Severity::kHigh), Verdict::kTrusted);
+    EXPECT_EQ(verdict_with(category, Severity::kHigh),
+              category == Category::kSplit ? Verdict::kTrusted : Verdict::kInconclusive);
+    EXPECT_EQ(verdict_with(category, Severity::kLow), Verdict::kTrusted);
   }
   EXPECT_EQ(verdict_with(Category::kPrivacy, Severity::kCritical), Verdict::kTrusted);
 }

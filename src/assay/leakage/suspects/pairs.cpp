@@ -34,6 +34,7 @@ namespace {
 constexpr double kJointAuc = 0.9;
 // One class of several, or the order of an amount, is often told this well by an honest pair.
 constexpr double kJointAucOfAContrast = 0.97;
+constexpr double kGainOverEither = 0.05;
 constexpr double kShareBeyondEither = 0.6;
 constexpr double kShareBeyondTheOthers = 0.5;
 
@@ -77,7 +78,7 @@ std::vector<TriedPair> strong_pairs(const Field& field, const Labels& contrast) 
   Field::Views taken;
   for (const TriedPair& pair : tried) {
     const Field::Views both = {pair.pairing.first, pair.pairing.second};
-    if (pair.together < least ||
+    if (pair.together < std::max(least, pair.apart + kGainOverEither) ||
         share_of_headroom(pair.together, pair.apart) < kShareBeyondEither ||
         auc_surprise(pair.together, sizes[0], sizes[1]) < needed ||
         std::ranges::find_first_of(taken, both) != taken.end()) {

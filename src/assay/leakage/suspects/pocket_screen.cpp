@@ -200,7 +200,7 @@ class PocketScreen {
       offer(entry.second, kPocketPurity, [&] {
         return Pocket{
             .where = fmt::format("{} has {}", name(),
-                                 view_->personal ? "one word" : "the word " + quote(word)),
+                                 view_->personal ? "a certain word" : "the word " + quote(word)),
             .holds = [=](Row row) { return words_of(column->text(row)).contains(word); },
             .needs_deriving = true};
       });

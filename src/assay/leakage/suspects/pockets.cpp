@@ -30,6 +30,7 @@ constexpr Rule kPurePocket{
 namespace {
 
 constexpr size_t kMostPocketColumns = 32;
+constexpr const char* kSmallerPockets = "Smaller pure pockets";
 constexpr double kFalsePocketsPerAudit = 0.01;
 
 // A label that a pocket's rows may share.
@@ -145,9 +146,10 @@ class PocketTrial {
       return lead.pockets.front().expected_by_rate;
     });
     if (leads.size() > kMostPocketColumns &&
-        leads[kMostPocketColumns].pockets.front().expected_by_rate >= surprise_needed_) {
+        leads[kMostPocketColumns].pockets.front().expected_by_rate >= surprise_needed_ &&
+        std::ranges::count(field_->not_checked, kSmallerPockets, &NotChecked::what) == 0) {
       field_->not_checked.push_back(
-          {"Smaller pure pockets",
+          {kSmallerPockets,
            fmt::format("Only the {} columns with the largest were tested.", kMostPocketColumns)});
     }
     leads.resize(std::min(leads.size(), kMostPocketColumns));
@@ -187,8 +189,10 @@ class PocketTrial {
 
   bool is_unexpected(const Pocket& pocket, std::span<const double> rates) const {
     const double expected = expected_exceptions(pocket, rates);
-    if (expected < kFewestExpectedExceptions ||
-        static_cast<double>(pocket.exceptions) > pocket.purity * expected) {
+    // A model that explains most of a large pocket still leaves a few, by its own roughness.
+    const double fewest =
+        std::clamp<double>(0.15 * pocket.expected_by_rate, kFewestExpectedExceptions, 50);
+    if (expected < fewest || static_cast<double>(pocket.exceptions) > pocket.purity * expected) {
       return false;
     }
     const size_t rows = pocket.places.size();

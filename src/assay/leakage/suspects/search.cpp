@@ -28,9 +28,9 @@ std::vector<Accusation> find_own_pockets(Field& field) {
   return find_pockets(field, sources);
 }
 
-// A round ends with the first of these that finds anything. Pairs go first, since one of a pair may
-// also have a pocket; the vaguest charge goes last.
-constexpr std::array kFinders = {find_pairs, find_own_pockets, find_segments, find_pair_pockets,
+// A round ends with the first of these that finds anything. The most exact charge goes first:
+// a column that leaks in a pair or a segment often has a pocket too.
+constexpr std::array kFinders = {find_pairs, find_segments, find_own_pockets, find_pair_pockets,
                                  find_dominant};
 
 std::vector<Accusation> accused_already(const Dataset& data, const Report& report) {

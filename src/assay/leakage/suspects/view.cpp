@@ -68,7 +68,7 @@ std::string View::subject() const { return is_phrase ? column.name() : quote(col
 
 std::string View::spell(Row row) const {
   constexpr double kSecondsOfADay = 86400;
-  if (personal) return "(withheld)";
+  if (personal) return "a certain value";
   if (is_delay)
     return fmt::format("{:+.4g} days from the prediction", column.values()[row] / kSecondsOfADay);
   return column.is_text() ? quote(column.text(row)) : column.text(row);
@@ -81,9 +81,12 @@ std::vector<double> means_by_bin(const View& view, std::span<const double> amoun
     sums.at(view.bins[place]) += amounts[place];
     ++rows.at(view.bins[place]);
   }
+  const double mean =
+      std::accumulate(sums.begin(), sums.end(), 0.0) / static_cast<double>(amounts.size());
   std::vector<double> means(amounts.size());
-  std::ranges::transform(view.bins, means.begin(),
-                         [&](uint8_t bin) { return sums.at(bin) / rows.at(bin); });
+  std::ranges::transform(view.bins, amounts, means.begin(), [&](uint8_t bin, double own) {
+    return (sums.at(bin) - own + mean) / rows.at(bin) - mean;
+  });
   return means;
 }
 

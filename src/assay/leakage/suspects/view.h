@@ -40,7 +40,7 @@ struct View {
   View(Column whole, const Column& cells);
 };
 
-// Each place's mean of `amounts` over its bin.
+// For each place, the mean of `amounts` over the others in its bin, less the mean of all.
 std::vector<double> means_by_bin(const View& view, std::span<const double> amounts);
 
 }  // namespace assay
