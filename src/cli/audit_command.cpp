@@ -25,10 +25,10 @@ void add_audit_command(CLI::App& app, Console& console, Action& action) {
       ->type_name("SCORE");
   command.add_flag("--dry-run", request->dry_run, "Check the roles and the folds, and fit nothing");
   command.add_flag("--with-precision")->description("No effect: the interval is always given");
-  command.add_option("--estimator")
-      ->description("The model that is fitted")
-      ->check(CLI::IsMember({"histgb"}))
-      ->type_name("");
+  command
+      .add_option("--estimator", request->estimator,
+                  "histgb (default), rf, extra_trees, gbm or logistic")
+      ->type_name("NAME");
   add_jobs_option(command, request->jobs);
   add_data_options(command, request->input);
   add_console_options(command, console);

@@ -68,6 +68,7 @@ Report run_audit(const AuditRequest& request, const Progress::Listener& listener
     Input input = load_input(request.input, report);
     settings.split_policy = input.config.split_policy;
     settings.thresholds = input.config.thresholds;
+    settings.estimator = choose_estimator(request.estimator, input.config, request.seed);
     if (request.dry_run) {
       check_ignores(input.data, input.config.ignore);
       plan_audit(input.data, settings, report);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "assay/api/data_request.h"
 #include "assay/base/progress.h"
@@ -13,7 +14,8 @@ struct AuditRequest {
   static constexpr size_t kStabilitySeeds = 5;
 
   DataRequest input{};
-  std::optional<Tier> tier{};  // Empty: audit, or certify if an option needs the null.
+  std::optional<Tier> tier{};              // Empty: audit, or certify if an option needs the null.
+  std::optional<std::string> estimator{};  // Empty: the config's `model`, or histgb.
   bool full_null = false;
   bool stability = false;
   std::optional<size_t> seeds{};

@@ -123,6 +123,7 @@ struct Suspect {
 
 struct Audit {
   MetricName metric{};
+  std::string estimator{};
   Tier tier = Tier::kScan;  // What was done, which can be less than what was asked.
   Verdict verdict = Verdict::kNotMeasured;
   std::string headline{};

@@ -70,6 +70,7 @@ bool adopt_plan(const FoldPlan& plan, Audit& audit, Report& report) {
 void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress& progress,
                    Report& report) {
   Audit& audit = report.audit.emplace();
+  audit.estimator = settings.estimator.text;
   if (settings.tier == Tier::kScan) {
     audit.headline = "No model was fitted, so the false score is not known.";
     report.add({}, {{{"The false score", "The scan tier fits no model; use --tier audit."}}});
@@ -86,7 +87,7 @@ void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress&
   }
   if (measurable || (data.periods && plan.can_mix_periods())) {
     std::vector<Accusation> accused = find_suspects(data, plan, settings.seed, progress, report);
-    price_suspects(data, plan, accused, measured.deployable, settings.seed, progress, audit);
+    price_suspects(data, plan, accused, measured.deployable, settings, progress, audit);
     add_prices_to_findings(audit.suspects, report);
   }
   std::vector<Finding> others = report.findings;
@@ -100,6 +101,7 @@ void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress&
 
 void plan_audit(const Dataset& data, const AuditSettings& settings, Report& report) {
   Audit& audit = report.audit.emplace();
+  audit.estimator = settings.estimator.text;
   if (!adopt_plan(FoldPlan(data, settings.split_policy, settings.seed), audit, report)) return;
   audit.headline = fmt::format("Dry run: the roles fit the table, and the audit would use {}.",
                                count_of(audit.folds.size(), "fold"));

@@ -5,6 +5,7 @@
 #include "assay/base/progress.h"
 #include "assay/contract/config.h"
 #include "assay/contract/dataset.h"
+#include "assay/contract/estimator.h"
 #include "assay/finding/report.h"
 
 namespace assay {
@@ -13,6 +14,7 @@ struct AuditSettings {
   Tier tier = Tier::kAudit;
   SplitPolicy split_policy{};
   DamageThresholds thresholds{};
+  Estimator estimator{};
   uint64_t seed = 0;
   bool full_null = false;
   size_t null_seeds = 1;  // More than one tests the verdict's stability.

@@ -94,11 +94,11 @@ std::vector<Column> window_columns(const Dataset& data, std::span<const size_t> 
 }
 
 Experiment::Experiment(const Dataset& dataset, const FoldPlan& plan, Window window,
-                       Progress& progress)
+                       const Estimator& estimator, Progress& progress)
     : data(&dataset),
       forbidden(model_columns(dataset, dataset.forbidden)),
       refitter(plan.folds(window), plan.labels(),
-               window_columns(dataset, honest_features(dataset), window), progress) {
+               window_columns(dataset, honest_features(dataset), window), progress, estimator) {
   const char* stage =
       window == Window::kPooled ? "Measuring the leakage" : "Measuring other periods";
   std::vector<Variant> variants = {{forbidden}};

@@ -34,7 +34,8 @@ std::vector<Column> window_columns(const Dataset& data, std::span<const size_t> 
 
 // The model with and without the forbidden columns on one set of folds, kept ready for refits.
 struct Experiment {
-  Experiment(const Dataset& dataset, const FoldPlan& plan, Window window, Progress& progress);
+  Experiment(const Dataset& dataset, const FoldPlan& plan, Window window,
+             const Estimator& estimator, Progress& progress);
 
   double score(std::span<const float> margins) const;
 

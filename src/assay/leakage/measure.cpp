@@ -32,7 +32,7 @@ class Measurer {
 
  private:
   void measure_pooled(Audit& audit) {
-    Experiment experiment(*data_, *plan_, Window::kPooled, *progress_);
+    Experiment experiment(*data_, *plan_, Window::kPooled, settings_->estimator, *progress_);
     score_listed_folds(experiment, audit);
     Measurement& pooled =
         audit.measurements.emplace_back(measure_window(Window::kPooled, experiment));
@@ -43,7 +43,7 @@ class Measurer {
 
   // From laxer folds that test the same rows, down to the deployable score.
   Gap fall_from(std::vector<Fold> folds, std::string stage) const {
-    const Refitter lax(std::move(folds), plan_->labels(), {}, *progress_);
+    const Refitter lax(std::move(folds), plan_->labels(), {}, *progress_, settings_->estimator);
     const auto margins =
         lax.predict(std::move(stage), {{model_columns(*data_, honest_features(*data_))}});
     return measure_gap(*data_, lax, margins.front(), deployable_, settings_->seed);
@@ -54,14 +54,15 @@ class Measurer {
         !data_->forbidden.empty() && audit.measurements.front().damage == Damage::kLow;
     for (const Window window : {Window::kLatest, Window::kInsideLatest, Window::kAcrossTime}) {
       if (window != Window::kLatest && !may_hide_a_leak) break;
-      const Experiment experiment(*data_, *plan_, window, *progress_);
+      const Experiment experiment(*data_, *plan_, window, settings_->estimator, *progress_);
       if (!experiment.refitter.test_labels().can_be_scored()) continue;
       if (window == Window::kLatest) score_listed_folds(experiment, audit);
       audit.measurements.push_back(measure_window(window, experiment));
     }
     if (const auto index = find_hidden_leak(audit.measurements)) {
       Measurement& hidden = audit.measurements[*index];
-      examine(Experiment(*data_, *plan_, hidden.window, *progress_), hidden, audit.tier);
+      examine(Experiment(*data_, *plan_, hidden.window, settings_->estimator, *progress_), hidden,
+              audit.tier);
     }
   }
 
@@ -107,7 +108,8 @@ class Measurer {
       Variant all;
       for (const size_t column : data_->features)
         all.columns.push_back(data_->table.column(column));
-      const Refitter refitter(std::move(folds), plan_->labels(), {}, *progress_);
+      const Refitter refitter(std::move(folds), plan_->labels(), {}, *progress_,
+                              settings_->estimator);
       const std::vector<float> margins = refitter.predict(std::move(stage), {all}).front();
       if (plan_->scheme() == FoldScheme::kGrouped) {
         audit.entity_leakage =

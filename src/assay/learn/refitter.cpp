@@ -49,8 +49,8 @@ std::vector<FeatureBlock> bin_into_blocks(std::span<const Column> columns,
 }
 
 Refitter::Refitter(std::vector<Fold> folds, const Labels& labels, std::span<const Column> fixed,
-                   Progress& progress)
-    : fixed_count_(fixed.size()), progress_(&progress) {
+                   Progress& progress, Estimator estimator)
+    : fixed_count_(fixed.size()), progress_(&progress), estimator_(std::move(estimator)) {
   std::vector<uint32_t> place_of(labels.size());
   for (const Fold& fold : folds) {
     for (const Row row : fold.test()) place_of[row] = 1;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "assay/base/progress.h"
+#include "assay/contract/estimator.h"
 #include "assay/learn/feature_block.h"
 #include "assay/stats/folds.h"
 #include "assay/table/column.h"
@@ -39,7 +40,7 @@ class Refitter {
  public:
   // `labels` has one entry a table row.
   Refitter(std::vector<Fold> folds, const Labels& labels, std::span<const Column> fixed,
-           Progress& progress);
+           Progress& progress, Estimator estimator = {});
 
   // The test rows of all folds, ascending, and their labels. No row may be tested twice.
   std::span<const Row> test_rows() const { return test_rows_; }
@@ -66,6 +67,7 @@ class Refitter {
   Labels test_labels_;
   size_t fixed_count_;
   Progress* progress_;
+  Estimator estimator_;
 };
 
 // Bins columns[rows] and lays them out; see bin_column. Their sources count from `first_source`.

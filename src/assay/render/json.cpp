@@ -162,6 +162,7 @@ Json audit_json(const Audit& audit, const DataSummary& data) {
                   {"evidence_level", evidence_level(audit.tier)},
                   {"headline", audit.headline},
                   {"metric", audit.metric.key},
+                  {"estimator", audit.estimator},
                   {"fold_scheme", audit.scheme ? Json(name_of(*audit.scheme)) : Json()},
                   {"shuffled_score", or_null(audit.shuffled_score)},
                   {"naive_score", or_null(audit.naive_score)}};

@@ -17,11 +17,11 @@ constexpr size_t kMostSuspectsPriced = 20;
 class Pricer {
  public:
   Pricer(const Dataset& data, const FoldPlan& plan, std::span<const size_t> unaccused,
-         Window window, uint64_t seed, Progress& progress)
+         Window window, const AuditSettings& settings, Progress& progress)
       : data_(&data),
-        seed_(seed),
+        seed_(settings.seed),
         refitter_(plan.folds(window), plan.labels(), window_columns(data, unaccused, window),
-                  progress),
+                  progress, settings.estimator),
         without_(refitter_.predict(kStage, {{}}).front()) {}
 
   Gap price(std::span<const float> with) const {
@@ -84,8 +84,8 @@ class Pricer {
 }  // namespace
 
 void price_suspects(const Dataset& data, const FoldPlan& plan, std::span<const Accusation> accused,
-                    std::span<const float> deployable, uint64_t seed, Progress& progress,
-                    Audit& audit) {
+                    std::span<const float> deployable, const AuditSettings& settings,
+                    Progress& progress, Audit& audit) {
   std::vector<size_t> unaccused = honest_features(data);
   std::vector<const Accusation*> unpriced;
   for (const Accusation& one : accused) {
@@ -108,7 +108,7 @@ void price_suspects(const Dataset& data, const FoldPlan& plan, std::span<const A
     unpriced = std::move(left);
   };
   if (!deployable.empty() && !accused.empty()) {
-    const Pricer pooled(data, plan, unaccused, Window::kPooled, seed, progress);
+    const Pricer pooled(data, plan, unaccused, Window::kPooled, settings, progress);
     const Gap of_all = audit.suspected_leakage.emplace(pooled.price(deployable));
     const bool is_all = accused.size() == 1 && !accused.front().derived;
     record(is_all ? std::vector{of_all} : pooled.price_alone(unpriced), Window::kPooled, false);
@@ -117,8 +117,9 @@ void price_suspects(const Dataset& data, const FoldPlan& plan, std::span<const A
   }
   // Forward folds cannot use a leak that is only in the first periods, or only in the last.
   if (unpriced.empty() || !data.periods) return;
-  record(Pricer(data, plan, unaccused, Window::kAcrossTime, seed, progress).price_alone(unpriced),
-         Window::kAcrossTime, false);
+  record(
+      Pricer(data, plan, unaccused, Window::kAcrossTime, settings, progress).price_alone(unpriced),
+      Window::kAcrossTime, false);
 }
 
 void add_prices_to_findings(std::span<const Suspect> suspects, Report& report) {
