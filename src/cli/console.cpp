@@ -69,8 +69,19 @@ void print(std::string_view text) {
                                           std::generic_category().message(errno)));
 }
 
+void Console::require_writable_files() const {
+  if (!html.empty() && html == manifest)
+    throw Error("BAD_OPTION", "The page and the manifest need a file each.");
+  for (const std::string& path : {html, manifest}) {
+    if (!path.empty()) require_writable(path);
+  }
+}
+
 ExitCode Console::show(const Report& report) const {
+  if (!html.empty()) save_output(html, render_html(report), report);
+  if (!manifest.empty()) save_output(manifest, render_manifest(report), report);
   show_result(report, *this);
+  if (!html.empty() && !quiet) write_all(render_note("Wrote " + html), stderr);
   return exit_code(report, fail_on);
 }
 

@@ -16,6 +16,10 @@ struct Console {
   Format format = Format::kText;
   bool quiet = false;
   FailOn fail_on = FailOn::kBlock;
+  std::string html{};  // Paths; empty for none.
+  std::string manifest{};
+
+  void require_writable_files() const;
 
   ExitCode show(const Report& report) const;
   ExitCode show(const Profile& profile) const;

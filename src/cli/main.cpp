@@ -37,6 +37,7 @@ ExitCode run(std::span<char*> arguments, Console& console) {
   add_profile_command(app, console, action);
   add_scan_command(app, console, action);
   add_audit_command(app, console, action);
+  add_report_command(app, console, action);
   add_rules_command(app, console, action);
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
@@ -50,6 +51,7 @@ ExitCode run(std::span<char*> arguments, Console& console) {
         fmt::format("See assay {}--help.", chosen.empty() ? "" : chosen[0]->get_name() + " "));
   }
   if (!action) throw Error("BAD_OPTION", "No command was given.", "See assay --help.");
+  console.require_writable_files();
   console.exit_on_interrupt();
   return action(console);
 }

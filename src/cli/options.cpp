@@ -47,7 +47,7 @@ CLI::Validator whole_number() {
 void add_table_options(CLI::App& command, DataRequest& request) {
   add_text_option(command, "Input", "data,--data", request.data, "FILE", "The table");
   add_text_option(command, "Input", "--config", request.config, "FILE",
-                  "A YAML config; flags win over it");
+                  "A YAML config (assay.yml, if there is one); flags win over it");
   command
       .add_option_function<std::string>(
           "--sep", [&](const std::string& text) { request.read.separator = parse_separator(text); },
@@ -79,6 +79,7 @@ void add_table_options(CLI::App& command, DataRequest& request) {
 }
 
 void add_data_options(CLI::App& command, DataRequest& request) {
+  request.finds_config = true;
   add_table_options(command, request);
   add_text_option(command, "Input", "--test", request.test, "FILE",
                   "Held-out rows, to compare with the table");
@@ -96,12 +97,16 @@ void add_data_options(CLI::App& command, DataRequest& request) {
 
 void add_format_options(CLI::App& command, Console& console) { add_formats(command, console, {}); }
 
-void add_console_options(CLI::App& command, Console& console) {
+void add_console_options(CLI::App& command, Console& console, const char* page_flags) {
   const std::map<std::string, FailOn> gates = {
       {"block", FailOn::kBlock}, {"review", FailOn::kReview}, {"never", FailOn::kNever}};
   add_formats(command, console, {{"sarif", Format::kSarif}});
   add_choice(command, "--fail-on", console.fail_on, gates, "The outcome that exits 1 (block)")
       ->group("Output");
+  add_text_option(command, "Output", page_flags, console.html, "FILE",
+                  "Also write the report as an HTML page");
+  add_text_option(command, "Output", "--manifest", console.manifest, "FILE",
+                  "Also write what was read and how it was run, as JSON");
 }
 
 void add_seed_option(CLI::App& command, uint64_t& seed) {

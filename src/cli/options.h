@@ -23,7 +23,7 @@ void add_table_options(CLI::App& command, DataRequest& request);
 void add_data_options(CLI::App& command, DataRequest& request);
 // For a command that has no findings.
 void add_format_options(CLI::App& command, Console& console);
-void add_console_options(CLI::App& command, Console& console);
+void add_console_options(CLI::App& command, Console& console, const char* page_flags = "--html");
 void add_seed_option(CLI::App& command, uint64_t& seed);
 void add_jobs_option(CLI::App& command, size_t& jobs);
 

@@ -10,8 +10,9 @@ namespace assay {
 
 // A table and the roles of its columns. What is given here wins over the config.
 struct DataRequest {
-  std::string data{};    // Empty: the config's `data`.
-  std::string config{};  // Empty: none.
+  std::string data{};         // Empty: the config's `data`.
+  std::string config{};       // Empty: none.
+  bool finds_config = false;  // Whether, with none, to take assay.yml from the working folder.
   ReadOptions read{};
   std::optional<std::string> target{};
   std::optional<std::string> positive{};

@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include <fmt/core.h>
 
 #include "assay/api/version.h"
 #include "assay/base/error.h"
+#include "assay/base/files.h"
+#include "assay/base/parallel.h"
 #include "assay/base/text.h"
 #include "assay/contract/bind.h"
 #include "assay/contract/column_lookup.h"
+#include "assay/stats/rounding.h"
 
 namespace assay {
 namespace {
@@ -96,6 +100,42 @@ DataSummary summarise(const Dataset& data, std::vector<std::string> notes) {
   return summary;
 }
 
+// A config that was only found must not silence findings about some other table.
+Config config_for(const DataRequest& request, std::vector<std::string>& notes) {
+  if (!request.config.empty()) return load_config(request.config);
+  for (const char* name : {"assay.yml", "assay.yaml"}) {
+    if (!request.finds_config || !std::filesystem::exists(name)) continue;
+    Config config = load_config(name);
+    if (request.data.empty() || !request.target || is_same_file(request.data, config.data) ||
+        (config.data.empty() && config.contract.target &&
+         config.contract.target->text == request.target)) {
+      return config;
+    }
+    notes.push_back(fmt::format("Left {} aside, as it is for another table.", name));
+    break;
+  }
+  return {};
+}
+
+std::vector<ColumnRecord> record_columns(const Dataset& data) {
+  std::vector<ColumnRecord> records(data.table.columns().size());
+  parallel_for(records.size(), [&](size_t index) {
+    const Column& column = data.table.column(index);
+    ColumnRecord& record = records[index];
+    record = {column.name(), std::string(data.role_of(index)), std::string(name_of(column.type()))};
+    size_t positives = 0;
+    for (size_t row = 0; row < column.size(); ++row) {
+      if (!column.is_missing(row)) continue;
+      ++record.missing;
+      if (data.target.kind == TargetKind::kBinary) positives += data.target.classes[row];
+    }
+    if (record.missing == 0 || data.target.kind != TargetKind::kBinary) return;
+    record.positive_rate_where_missing =
+        round_to(static_cast<double>(positives) / static_cast<double>(record.missing), 1e4);
+  });
+  return records;
+}
+
 std::optional<Declared> test_file_of(const DataRequest& request, const Config& config) {
   if (request.test) return Declared{*request.test, "--test"};
   return request.split ? std::nullopt : config.test;
@@ -139,13 +179,16 @@ std::optional<Table> read_test_file(const DataRequest& request, UnboundInput& in
 }  // namespace
 
 UnboundInput read_input(const DataRequest& request, Provenance& provenance) {
-  Config config = request.config.empty() ? Config() : load_config(request.config);
+  std::vector<std::string> notes;
+  Config config = config_for(request, notes);
   std::string path = request.data.empty() ? config.data : request.data;
   if (path.empty()) {
     throw Error("NO_DATA", "No table was named.",
-                "Give its path after the command, with --data, or as 'data' in the config.");
+                "Give its path after the command, with --data, or as 'data' in the config; assay "
+                "init writes one.");
   }
   LoadedTable loaded = read_table(path, read_options(request, config));
+  loaded.notes.insert(loaded.notes.begin(), notes.begin(), notes.end());
   provenance.data_sha256 = loaded.sha256;
   provenance.config_sha256 = config.sha256;
   provenance.version = version();
@@ -164,6 +207,13 @@ Input load_input(const DataRequest& request, Report& report) {
 
   report.data = summarise(data, std::move(input.loaded.notes));
   report.data.path = input.path;
+  if (request.config.empty()) report.data.found_config = input.config.path;
+  if (report.kind != "scan") report.columns = record_columns(data);
+  report.inputs = {input.path, input.config.path};
+  for (const auto& file :
+       {test_file_of(request, input.config), earlier_file_of(request, input.config)}) {
+    if (file) report.inputs.push_back(file->text);
+  }
   report.add({}, data.not_checked);
   report.add({}, overridden_forbidden(input.config.contract, data));
   report.add({}, input.config.without_effect);

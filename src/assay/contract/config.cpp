@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 
 #include <fmt/core.h>
 
 #include "assay/base/error.h"
+#include "assay/base/files.h"
 #include "assay/base/sha256.h"
 #include "assay/base/text.h"
 #include "assay/contract/yaml_value.h"
@@ -19,22 +19,6 @@ constexpr size_t kMostSplits = 100;
 constexpr size_t kLargestCount = 1'000'000'000;
 
 using Reader = std::function<void(const YamlValue&)>;
-
-std::string read_config_file(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text(kLargestConfig + 1, '\0');
-  file.read(text.data(), static_cast<std::streamsize>(text.size()));
-  if (!file.is_open() || file.bad()) {
-    throw Error("CONFIG_NOT_READABLE", fmt::format("Cannot read the config {}.", quote(path)),
-                "Check the path given to --config.");
-  }
-  text.resize(static_cast<size_t>(file.gcount()));
-  if (text.size() > kLargestConfig) {
-    throw Error("BAD_CONFIG", fmt::format("{} is over 1 MiB, too large for a config.", quote(path)),
-                "The table goes to --data, and the YAML file to --config.");
-  }
-  return text;
-}
 
 Reader into(std::optional<Declared>& field) {
   return [&field](const YamlValue& value) { field = value.text(); };
@@ -177,8 +161,8 @@ Ignore read_ignore(const YamlValue& entry) {
 }  // namespace
 
 Config load_config(const std::string& path) {
-  const std::string text = read_config_file(path);
-  Config config{.sha256 = sha256(text)};
+  const std::string text = read_file(path, kLargestConfig, "the config", "CONFIG_NOT_READABLE");
+  Config config{.path = path, .sha256 = sha256(text)};
   const auto beside_config = [&](const YamlValue& value) {
     Declared file = value.text();
     file.text = std::filesystem::path(path).parent_path() / file.text;

@@ -67,6 +67,7 @@ struct Config {
   std::optional<Declared> test{};     // Likewise.
   std::optional<Declared> earlier{};  // Likewise.
   std::vector<Ignore> ignore{};
+  std::string path{};
   std::string sha256{};  // Empty if no file was read.
   std::vector<NotChecked> without_effect{};
 };

@@ -92,6 +92,8 @@ struct Dataset {
   std::vector<std::string> notes{};  // What binding chose or dropped, a sentence each.
   std::vector<NotChecked> not_checked{};
 
+  // As the JSON spells it: "target", "forbidden", "feature".
+  std::string_view role_of(size_t column) const;
   const KnownColumn* find_known(std::string_view name) const;
   std::vector<std::string> names_of(std::span<const size_t> columns) const;
 };

@@ -3,6 +3,7 @@
 // What an audit measured and concluded. Scores are rounded to kScoreDecimals and differences are
 // taken between rounded scores, so every printed difference equals its printed terms.
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -44,6 +45,7 @@ struct MetricName {
   std::string_view key = "roc_auc";
   std::string_view label = "AUC";
 };
+constexpr std::array<MetricName, 3> kMetricNames = {{{}, {"macro_auc", "macro AUC"}, {"r2", "R2"}}};
 
 struct ScorePair {
   double with_forbidden = 0;

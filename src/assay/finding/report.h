@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,7 +24,8 @@ struct PartSummary {
 
 // What was read, and how it was understood. A name is empty where the role has no column.
 struct DataSummary {
-  std::string path{};
+  std::string path{};          // Paths are not saved with a report.
+  std::string found_config{};  // One that nobody named.
   size_t rows = 0;
   size_t rows_without_target = 0;
   size_t features = 0;
@@ -41,6 +43,18 @@ struct DataSummary {
   std::vector<std::string> forbidden{};
   std::vector<std::pair<std::string, std::string>> known{};  // Each column, and the reason given.
   std::vector<std::string> notes{};
+};
+
+// What an audit knows of one column, whether or not anything accuses it.
+struct ColumnRecord {
+  std::string name{};
+  std::string role{};
+  std::string type{};
+  size_t missing = 0;
+  std::optional<double> positive_rate_where_missing{};  // For a binary target.
+  // In the audit's metric, pooled and fold by fold. Only a feature has them.
+  std::optional<double> score_alone{};
+  std::vector<std::optional<double>> score_alone_by_fold{};
 };
 
 struct Provenance {
@@ -70,6 +84,10 @@ struct Report {
   Provenance provenance{};
   std::optional<Audit> audit{};
   std::optional<InflationGate> gate{};
+  std::vector<ColumnRecord> columns{};  // Of an audit, in the table's order.
+  std::vector<std::string>
+      inputs{};  // The files that it was made from. They are not saved with it.
+  std::shared_ptr<const void> saved_rules{};  // Those of a saved report that this version lacks.
 
   void add(std::span<const Finding> more_findings, std::span<const NotChecked> more_not_checked);
   Outcome outcome() const;

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "assay/base/text.h"
+#include "assay/leakage/column_strength.h"
 #include "assay/leakage/findings.h"
 #include "assay/leakage/fold_plan.h"
 #include "assay/leakage/ladder.h"
@@ -84,6 +85,7 @@ void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress&
     audit.tier = settings.tier;
     measured = measure_audit(data, plan, settings, progress, audit);
     report.add(measured.findings, {});
+    score_columns_alone(data, plan, settings.seed, report.columns);
   }
   if (measurable || (data.periods && plan.can_mix_periods())) {
     std::vector<Accusation> accused = find_suspects(data, plan, settings.seed, progress, report);

@@ -1,7 +1,6 @@
 #include "assay/leakage/target_labels.h"
 
 #include <algorithm>
-#include <array>
 #include <numeric>
 
 #include <fmt/core.h>
@@ -58,9 +57,7 @@ TargetLabels::TargetLabels(const Dataset& data) {
 }
 
 MetricName TargetLabels::metric() const {
-  constexpr std::array<MetricName, 3> kNames = {
-      {{"roc_auc", "AUC"}, {"macro_auc", "macro AUC"}, {"r2", "R2"}}};
-  return kNames.at(static_cast<size_t>(labels.metric));
+  return kMetricNames.at(static_cast<size_t>(labels.metric));
 }
 
 }  // namespace assay

@@ -1,5 +1,6 @@
 #include "assay/render/json.h"
 
+#include "assay/base/sha256.h"
 #include "assay/finding/config_lines.h"
 #include "assay/render/json_parts.h"
 
@@ -216,7 +217,8 @@ std::string render_json(const Report& report) {
   Json json = {{"schema_version", kSchemaVersion},
                {"kind", report.kind},
                {"outcome", name_of(report.outcome())},
-               {"risk_score", report.risk_score()}};
+               {"risk_score", report.risk_score()},
+               {"complete", report.complete}};
   if (report.audit) json.update(audit_json(*report.audit, report.data));
   if (report.gate) {
     json["gate"] = {{"limit", report.gate->limit},
@@ -228,8 +230,34 @@ std::string render_json(const Report& report) {
     return {{"what", entry.what}, {"reason", entry.reason}};
   });
   json["ignored"] = array_of(report.ignored, ignored_json);
+  if (report.audit) json["columns"] = array_of(report.columns, column_record_json);
   json["data"] = data_json(report.data);
   json["provenance"] = provenance_json(report.provenance);
+  return dump(json);
+}
+
+Json column_record_json(const ColumnRecord& column) {
+  return {{"name", column.name},
+          {"role", column.role},
+          {"type", column.type},
+          {"missing", column.missing},
+          {"positive_rate_where_missing", or_null(column.positive_rate_where_missing)},
+          {"score_alone", or_null(column.score_alone)},
+          {"score_alone_by_fold",
+           array_of(column.score_alone_by_fold, [](const auto& score) { return or_null(score); })}};
+}
+
+std::string render_manifest(const Report& report) {
+  Json json = {{"schema_version", kSchemaVersion},
+               {"kind", "manifest"},
+               {"of", report.kind},
+               {"report_sha256", sha256(render_json(report))}};
+  json.update(provenance_json(report.provenance));
+  if (report.audit) {
+    json["evidence_level"] = evidence_level(report.audit->tier);
+    json["estimator"] = report.audit->estimator;
+  }
+  json["data"] = data_json(report.data);
   return dump(json);
 }
 

@@ -11,6 +11,8 @@ namespace assay {
 
 // One document, as docs/report.schema.json describes it.
 std::string render_json(const Report& report);
+// What was read and how it was run, with the hash of the report's JSON.
+std::string render_manifest(const Report& report);
 std::string render_json(const Profile& profile);
 std::string render_json(std::span<const Rule* const> rules);
 std::string render_json(const Error& error);

@@ -22,7 +22,9 @@ Json array_of(const Items& items, Convert convert) {
   return array;
 }
 
+struct ColumnRecord;
 struct Finding;
+Json column_record_json(const ColumnRecord& column);
 Json finding_json(const Finding& finding);
 
 }  // namespace assay

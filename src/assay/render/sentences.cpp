@@ -41,6 +41,7 @@ std::string describe_data(const DataSummary& data) {
     return fmt::format("{} {}", with_commas(part.rows), part.name);
   });
   if (!parts.empty()) text += fmt::format(" Split: {} rows.", fmt::join(parts, ", "));
+  if (!data.found_config.empty()) text += fmt::format(" Config: {}.", data.found_config);
   for (const std::string& note : data.notes) text += ' ' + note;
   return text;
 }

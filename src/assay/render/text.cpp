@@ -118,6 +118,8 @@ std::string render_text(std::span<const Rule* const> rules) {
   return out.text();
 }
 
+std::string render_note(std::string_view note) { return escape_controls(note) + '\n'; }
+
 std::string render_text(const Error& error) {
   TerminalText out;
   out.line("error: ", error.what());

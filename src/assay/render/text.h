@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "assay/base/error.h"
 #include "assay/finding/profile.h"
@@ -14,5 +15,7 @@ std::string render_text(const Report& report);
 std::string render_text(const Profile& profile);
 std::string render_text(std::span<const Rule* const> rules);
 std::string render_text(const Error& error);
+// One line, with control characters shown as escapes.
+std::string render_note(std::string_view note);
 
 }  // namespace assay
