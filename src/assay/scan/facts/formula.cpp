@@ -37,13 +37,13 @@ double last_place(const Term& term, std::span<const Row> rows) {
   return 0;
 }
 
-double median_of(std::vector<double> values) {
+double middle_value(std::vector<double> values) {
   const auto middle = values.begin() + std::ssize(values) / 2;
   std::ranges::nth_element(values, middle);
   return *middle;
 }
 
-std::vector<double> cells_of(const Term& term, std::span<const Row> rows, TermScale scale) {
+std::vector<double> term_cells(const Term& term, std::span<const Row> rows, TermScale scale) {
   std::vector<double> cells(rows.size());
   std::ranges::transform(rows, cells.begin(), [&](Row row) { return term.at(row, scale); });
   return cells;
@@ -75,11 +75,11 @@ Formula::Formula(const LinearFit& fit, std::span<const Row> sampled, const Term&
       weight_error_(2 / std::sqrt(static_cast<double>(fit.rows.size()))) {
   std::vector<Row> fitted(fit.rows.size());
   std::ranges::transform(fit.rows, fitted.begin(), [&](size_t i) { return sampled[i]; });
-  const std::vector<double> targets = cells_of(target, fitted, scale);
-  spread_ = mean_distance(targets, median_of(targets));
+  const std::vector<double> targets = term_cells(target, fitted, scale);
+  spread_ = mean_distance(targets, middle_value(targets));
   for (size_t i = 0; i < fit.terms.size(); ++i) {
     const Term& term = terms[fit.terms[i]];
-    std::vector<double> cells = cells_of(term, fitted, scale);
+    std::vector<double> cells = term_cells(term, fitted, scale);
     const double mean = subtract_mean(cells);
     const double place = last_place(term, sampled);
     // Whole numbers are counts, unless they are amounts that were rounded as the target was.
@@ -100,10 +100,10 @@ Formula::Formula(const LinearFit& fit, std::span<const Row> sampled, const Term&
   }
   negative_factor_ = 2 * flipped > fitted.size();
   // The target's own rounding is allowed in full if it leaves the target a dozen values or so.
-  const double typical_own = median_of(own);
+  const double typical_own = middle_value(own);
   const double most =
       std::max(kMostRoundingInSpread * spread_, spread_ >= 8 * typical_own ? typical_own : 0);
-  if (const double typical = median_of(all); typical > most) rounding_allowed_ = most / typical;
+  if (const double typical = middle_value(all); typical > most) rounding_allowed_ = most / typical;
   try_round_weights(sampled, fitted);
 }
 

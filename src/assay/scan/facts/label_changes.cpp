@@ -147,9 +147,23 @@ double label_distance(std::span<const LabelSeries> all, size_t lag, bool coarse)
 bool drifts_apart_until(std::span<const LabelSeries> all, size_t length, bool coarse) {
   const auto distance = [&](size_t lag) { return label_distance(all, lag, coarse); };
   const double apart = distance(length);
-  return distance(length / 2) <= 0.9 * apart && distance(1) <= 0.9 * apart &&
+  size_t points = 0;
+  for (const LabelSeries& series : all) points += series.values.size();
+  // Distances are rough in a series of few windows.
+  const double slack =
+      std::max(0.2, 4 * std::sqrt(static_cast<double>(length) / static_cast<double>(points)));
+  const size_t within = coarse || slack < 0.6 ? length / 2 : length / 8 + 1;
+  return distance(within) <= 0.9 * apart && distance(1) <= 0.9 * apart &&
          std::ranges::none_of(std::array{length + 1, length + length / 2, 2 * length},
-                              [&](size_t lag) { return distance(lag) < 0.6 * apart; });
+                              [&](size_t lag) { return distance(lag) < (1 - slack) * apart; });
+}
+
+// The sign of a moving sum flips at a rate that the window's length fixes. Few lags fit that, so a
+// fainter echo at one of them is as telling.
+double score_needed(std::span<const LabelSeries> all, size_t length, bool coarse) {
+  const double flips = label_distance(all, 1, coarse) / label_distance(all, length, coarse) *
+                       std::sqrt(static_cast<double>(length));
+  return coarse && flips >= 0.7 && flips <= 1.15 ? 3.2 : 4.2;
 }
 
 // A window echoes once; a season or a cycle does so again.
@@ -157,9 +171,10 @@ bool is_lone_echo(const ChangeCorrelations& correlations, size_t length) {
   const double size = -correlations.spike(length);
   const double depth = -correlations.at[length];
   for (size_t lag = 2; lag + 1 < correlations.at.size(); ++lag) {
-    const bool next_cycle = lag == length + 1 || (lag + 1 >= 2 * length && lag <= 2 * length + 1);
-    const double noise = (next_cycle ? 2.5 : 4.5) * correlations.noise(lag);
-    if (lag > length && correlations.at[lag] > std::max(0.4 * depth, noise)) return false;
+    const bool next_cycle = lag <= 2 * length + 1 && (lag <= length + 2 || lag + 2 >= 2 * length);
+    const double noise = (next_cycle ? 3.5 : 4.5) * correlations.noise(lag);
+    const double most = std::max((next_cycle ? 0.12 : 0.4) * depth, noise);
+    if (lag > length && correlations.at[lag] > most) return false;
     const bool far = lag > length + kLagsBesideAnEcho;
     if (far && std::abs(correlations.spike(lag)) > std::max(0.6 * size, 1.2 * noise)) return false;
   }
@@ -185,7 +200,6 @@ bool moves_both_ways(const LabelChanges& changes) {
 
 std::optional<LabelWindow> find_window_in_changes(std::span<const LabelSeries> all,
                                                   const Periods& periods, bool coarse) {
-  constexpr double kScoreOfAnEcho = 4.2;
   constexpr size_t kMostLagsTried = 4;
   LabelChanges changes = changes_of_labels(all);
   if (!moves_both_ways(changes)) return std::nullopt;
@@ -193,6 +207,7 @@ std::optional<LabelWindow> find_window_in_changes(std::span<const LabelSeries> a
   const ChangeCorrelations correlations(changes);
   std::vector<std::pair<double, size_t>> lags;
   for (size_t lag = 2; lag <= kLongestLabelWindow && lag + 1 < correlations.at.size(); ++lag) {
+    if (correlations.pairs[lag] < 2 * static_cast<double>(lag)) break;
     // A moving sum gives -0.5, and its sign about -0.35 over the root of the window's length.
     const double least = coarse ? 0.08 / std::sqrt(static_cast<double>(lag)) : 0.2;
     const double spike = correlations.spike(lag);
@@ -204,7 +219,8 @@ std::optional<LabelWindow> find_window_in_changes(std::span<const LabelSeries> a
   lags.resize(std::min(lags.size(), kMostLagsTried));
   for (const auto& [score, lag] : lags) {
     if (is_lone_echo(correlations, lag) && drifts_apart_until(all, lag, coarse) &&
-        spike_score(changes, all, periods, lag, correlations.reach(lag)) >= kScoreOfAnEcho) {
+        spike_score(changes, all, periods, lag, correlations.reach(lag)) >=
+            score_needed(all, lag, coarse)) {
       return LabelWindow{WindowMark::kEcho, lag, 0, correlations.at[lag]};
     }
   }

@@ -23,7 +23,7 @@ constexpr std::string_view kStepWords = "period,wave,visit,round,step,cycle,time
 constexpr std::string_view kCalendarWords = "year,yr,quarter,month,week,day,yyyymm,yearmonth";
 constexpr std::string_view kNotTimeWords = "birth,born,dob,built,per,of,since,to,until,expiry";
 
-struct RowPair {
+struct SampledPair {
   Row first;
   Row second;
 };
@@ -31,8 +31,8 @@ struct RowPair {
 // Pairs of sampled rows that share a value of a column, each with a pair that does not quite: its
 // second row has the next value. Whatever is merely smooth in the column agrees in both.
 struct ValuePairs {
-  std::vector<RowPair> same{};
-  std::vector<RowPair> next{};
+  std::vector<SampledPair> same{};
+  std::vector<SampledPair> next{};
   std::vector<size_t> ends{};  // Of each value's pairs.
   size_t values = 0;
   size_t commonest = 0;  // Its rows in the sample.
@@ -50,7 +50,7 @@ std::vector<Row> draw_role_sample(size_t rows, uint64_t seed) {
   return sample;
 }
 
-double cell_number(const Column& column, Row row) {
+double code_or_value(const Column& column, Row row) {
   return column.is_text() ? column.codes()[row] : column.values()[row];
 }
 
@@ -58,7 +58,7 @@ ValuePairs pair_rows_by_value(const Column& column, std::span<const Row> sample)
   constexpr size_t kMostPairsAValue = 8;
   std::vector<double> cells(sample.size());
   std::ranges::transform(sample, cells.begin(), [&](Row row) {
-    return column.is_missing(row) ? std::nan("") : cell_number(column, row);
+    return column.is_missing(row) ? std::nan("") : code_or_value(column, row);
   });
   const Distinct distinct = distinct_values(Column("", ColumnType::kReal, std::move(cells)));
   std::vector<size_t> starts(distinct.count() + 1);
@@ -71,11 +71,11 @@ ValuePairs pair_rows_by_value(const Column& column, std::span<const Row> sample)
     if (distinct.codes[i] >= 0) sorted[free[distinct.codes[i]]++] = sample[i];
   }
   for (size_t value = 0; value < distinct.count() && distinct.count() > 1; ++value) {
-    const size_t count = std::min((starts[value + 1] - starts[value]) / 2, kMostPairsAValue);
+    const size_t count = std::min(starts[value + 1] - starts[value] - 1, kMostPairsAValue);
     const size_t other = value + 1 < distinct.count() ? value + 1 : value - 1;
     for (size_t i = 0; i < count; ++i) {
-      const Row row = sorted[starts[value] + 2 * i];
-      pairs.same.push_back({row, sorted[starts[value] + 2 * i + 1]});
+      const Row row = sorted[starts[value] + i];
+      pairs.same.push_back({row, sorted[starts[value] + i + 1]});
       pairs.next.push_back({row, sorted[starts[other] + i % (starts[other + 1] - starts[other])]});
     }
     if (count > 0) pairs.ends.push_back(pairs.same.size());
@@ -83,42 +83,42 @@ ValuePairs pair_rows_by_value(const Column& column, std::span<const Row> sample)
   return pairs;
 }
 
-struct PairTally {
+struct PairComparison {
   size_t compared = 0;
   size_t equal = 0;
   size_t rising = 0;  // With the table's order.
 };
 
 // On a few hundred of the pairs. It stops early after `most_unequal`.
-PairTally tally_pairs(const Column& column, std::span<const RowPair> pairs,
-                      size_t most_unequal = SIZE_MAX) {
+PairComparison tally_pairs(const Column& column, std::span<const SampledPair> pairs,
+                           size_t most_unequal = SIZE_MAX) {
   constexpr size_t kEnoughPairs = 200;
-  PairTally tally;
+  PairComparison tally;
   for (size_t i = 0; i < pairs.size() && tally.compared - tally.equal <= most_unequal;
        i += pairs.size() / kEnoughPairs + 1) {
     const auto [first, second] = std::minmax(pairs[i].first, pairs[i].second);
     if (column.is_missing(first) || column.is_missing(second)) continue;
     ++tally.compared;
-    tally.equal += cell_number(column, first) == cell_number(column, second) ? 1 : 0;
-    tally.rising += cell_number(column, first) < cell_number(column, second) ? 1 : 0;
+    tally.equal += code_or_value(column, first) == code_or_value(column, second) ? 1 : 0;
+    tally.rising += code_or_value(column, first) < code_or_value(column, second) ? 1 : 0;
   }
   return tally;
 }
 
 bool is_constant_within(const Column& column, const ValuePairs& pairs) {
   constexpr size_t kMostSlips = 2;
-  const PairTally same = tally_pairs(column, pairs.same, kMostSlips);
+  const PairComparison same = tally_pairs(column, pairs.same, kMostSlips);
   if (same.compared - same.equal > kMostSlips) return false;
-  const PairTally next = tally_pairs(column, pairs.next);
+  const PairComparison next = tally_pairs(column, pairs.next);
   return binomial_surprise(same.equal, same.compared,
                            share_of(next.equal + 1, next.compared + 1)) >= surprise_needed(1, 1e-4);
 }
 
 // Whether each value's rows lie together, in a table that is not simply sorted by an amount.
 bool lies_in_blocks(const Column& column, const ValuePairs& pairs) {
-  const auto together = std::ranges::count_if(pairs.same, [&](const RowPair& pair) {
+  const auto together = std::ranges::count_if(pairs.same, [&](const SampledPair& pair) {
     const Row middle = std::midpoint(pair.first, pair.second);
-    return cell_number(column, middle) == cell_number(column, pair.first);
+    return code_or_value(column, middle) == code_or_value(column, pair.first);
   });
   return 20 * static_cast<size_t>(together) >= 19 * pairs.same.size();
 }
@@ -126,7 +126,7 @@ bool lies_in_blocks(const Column& column, const ValuePairs& pairs) {
 double measure_clustering(const Scan& scan, const ValuePairs& pairs) {
   constexpr double kScoreOfClustering = 4.5;
   const std::span<const int32_t> outcomes = scan.probe.outcomes().codes;
-  const auto distance = [&](const RowPair& pair) {
+  const auto distance = [&](const SampledPair& pair) {
     const double apart = outcomes[pair.first] - outcomes[pair.second];
     if (scan.data.target.kind == TargetKind::kNumeric) return apart * apart;
     return apart == 0 ? 0.0 : 1.0;
@@ -219,7 +219,7 @@ std::vector<EntityCandidate> find_entities(const Scan& scan, std::span<const Row
 // rises.
 int points_within_entity(const Feature& feature, const ValuePairs& pairs) {
   constexpr size_t kFewestPairs = 20;
-  const PairTally same = tally_pairs(*feature.column, pairs.same);
+  const PairComparison same = tally_pairs(*feature.column, pairs.same);
   if (same.compared < kFewestPairs) return 0;
   if (2 * same.equal > same.compared) return -4;
   if (50 * same.equal > same.compared) return 0;
@@ -227,7 +227,7 @@ int points_within_entity(const Feature& feature, const ValuePairs& pairs) {
       feature.facts.identifier &&
       feature.facts.greatest - feature.facts.least < 2 * static_cast<double>(feature.facts.filled);
   if (20 * same.rising >= 19 * same.compared) return row_counter ? 0 : 3;
-  const PairTally next = tally_pairs(*feature.column, pairs.next);
+  const PairComparison next = tally_pairs(*feature.column, pairs.next);
   return same.equal == 0 && next.equal >= 10 ? 3 : 0;
 }
 
