@@ -179,7 +179,7 @@ class IdentitySearch {
   void judge(const LinearFit& fit) {
     if (fit.terms.empty() || (fit.terms == judged_.terms && fit.rows == judged_.rows)) return;
     judged_ = fit;
-    const Formula formula(fit, sampled_, target_, terms_, scale_);
+    const TargetFormula formula(fit, sampled_, target_, terms_, scale_);
     Tally tally;
     for (const Row row : sampled_) tally.add(formula.fit_of(row));
     const bool near = fit.unexplained < 2 * kMostUnexplainedByANearFit && is_joint_and_close(fit);
@@ -212,9 +212,10 @@ class IdentitySearch {
   }
 
   // A term that is mostly at one value must earn its place in the other rows.
-  bool holds_where_terms_move(const LinearFit& fit, const Formula& formula) const {
+  bool holds_where_terms_move(const LinearFit& fit, const TargetFormula& formula) const {
     return std::ranges::all_of(fit.terms, [&](size_t term) {
       std::vector<double> cells;
+      cells.reserve(fit.rows.size());
       for (const size_t row : fit.rows) cells.push_back(sample_.terms[term][row]);
       std::ranges::sort(cells);
       Tally tally;
@@ -226,7 +227,8 @@ class IdentitySearch {
     });
   }
 
-  std::optional<LinearIdentity> verify(const LinearFit& fit, const Formula& formula, bool near) {
+  std::optional<LinearIdentity> verify(const LinearFit& fit, const TargetFormula& formula,
+                                       bool near) {
     constexpr size_t kMostMissedRows = 48;
     const std::span<const int32_t> outcomes = scan_->probe.outcomes().codes;
     Tally all;
@@ -262,7 +264,7 @@ class IdentitySearch {
     return std::nullopt;
   }
 
-  double r_squared_of(const Formula& formula) const {
+  double r_squared_of(const TargetFormula& formula) const {
     std::vector<double> targets;
     double left = 0;
     for (Row row = 0; row < scan_->data.table.rows(); ++row) {
@@ -277,7 +279,7 @@ class IdentitySearch {
 
   // A space of d dimensions holds at most c^d of the targets that can be spelled with c values;
   // and each row beyond d lands within the fit's precision only by luck.
-  double surprise_on(std::span<const Row> rows, const LinearFit& fit, const Formula& formula,
+  double surprise_on(std::span<const Row> rows, const LinearFit& fit, const TargetFormula& formula,
                      bool exact_rows) const {
     std::map<int32_t, size_t> by_outcome;
     size_t held = 0;
@@ -289,6 +291,7 @@ class IdentitySearch {
     const size_t free = fit.terms.size() + 1;
     if (held <= free) return 0;
     std::vector<size_t> counts;
+    counts.reserve(by_outcome.size());
     for (const auto& [outcome, count] : by_outcome) counts.push_back(count);
     const double by_order =
         log_orderings(counts) -
@@ -299,7 +302,8 @@ class IdentitySearch {
            log_choose(rows.size(), held);
   }
 
-  void weigh_chance(LinearIdentity& identity, const LinearFit& fit, const Formula& formula) const {
+  void weigh_chance(LinearIdentity& identity, const LinearFit& fit,
+                    const TargetFormula& formula) const {
     constexpr size_t kEnoughEntities = 20'000;
     std::span<const Row> independent = scan_->probe.independent_rows();
     if (independent.empty() || independent.size() > kEnoughEntities) independent = sampled_;

@@ -166,7 +166,7 @@ int points_for_entity_name(const Feature& feature) {
 }
 
 bool may_name_entities(const Feature& feature) {
-  constexpr double kFewestValues = 10;
+  constexpr uint32_t kFewestValues = 10;
   const ColumnFacts& facts = feature.facts;
   if (!facts.varies || feature.forbidden || facts.filled < facts.missing) return false;
   if (feature.column->is_text()) return feature.column->levels().size() >= kFewestValues;

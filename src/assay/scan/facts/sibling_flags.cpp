@@ -48,7 +48,8 @@ std::optional<int32_t> only_class(const FlagValue& value, std::span<const int32_
 
 std::vector<Row> rarer_rows(const Feature& flag) {
   std::vector<Row> high = FlagValue{&flag, true}.rows();
-  return 2 * high.size() <= flag.facts.filled ? high : FlagValue{&flag, false}.rows();
+  if (2 * high.size() <= flag.facts.filled) return high;
+  return FlagValue{&flag, false}.rows();
 }
 
 // Whether other flags, set only where none of `terms` is, fill most of the rows that those leave.

@@ -228,7 +228,8 @@ LinearFit search_terms(const TermSample& sample, std::span<const size_t> rows,
   pool = closest.terms;
   append_new_terms(pool, best.terms);
   LinearFit wider = fit_needed_terms(sample, pool, rows);
-  return wider.unexplained < best.unexplained ? wider : best;
+  if (wider.unexplained < best.unexplained) return wider;
+  return best;
 }
 
 }  // namespace assay

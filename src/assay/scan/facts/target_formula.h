@@ -27,12 +27,12 @@ struct Term {
 
 enum class RowFit : uint8_t { kEmpty, kHolds, kFails };
 
-class Formula {
+class TargetFormula {
  public:
   // `sampled` and `terms` are the rows and columns of the sample that `fit` was made on. Weights
   // that are nearly round are rounded, if the formula then holds as often.
-  Formula(const LinearFit& fit, std::span<const Row> sampled, const Term& target,
-          std::span<const Term> terms, TermScale scale);
+  TargetFormula(const LinearFit& fit, std::span<const Row> sampled, const Term& target,
+                std::span<const Term> terms, TermScale scale);
 
   // NaN if a term is empty.
   double residual(Row row) const;

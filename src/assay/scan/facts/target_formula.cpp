@@ -1,4 +1,4 @@
-#include "assay/scan/facts/formula.h"
+#include "assay/scan/facts/target_formula.h"
 
 #include <algorithm>
 #include <cmath>
@@ -66,8 +66,8 @@ double Term::at(Row row, TermScale scale) const {
   return value == 0 ? kMissingValue : portable_log(std::abs(value));
 }
 
-Formula::Formula(const LinearFit& fit, std::span<const Row> sampled, const Term& target,
-                 std::span<const Term> terms, TermScale scale)
+TargetFormula::TargetFormula(const LinearFit& fit, std::span<const Row> sampled, const Term& target,
+                             std::span<const Term> terms, TermScale scale)
     : scale_(scale),
       target_{target, last_place(target, sampled) / 2},
       weights_(fit.weights),
@@ -107,13 +107,13 @@ Formula::Formula(const LinearFit& fit, std::span<const Row> sampled, const Term&
   try_round_weights(sampled, fitted);
 }
 
-double Formula::rounding_of(const Part& part, Row row) const {
+double TargetFormula::rounding_of(const Part& part, Row row) const {
   const double size = std::abs(part.term.at(row, TermScale::kEmptyIsZero));
   if (scale_ != TermScale::kLogarithm) return part.rounding + kRelativeRounding * size;
   return part.rounding / (size - part.rounding) + kRelativeRounding;
 }
 
-double Formula::rounding_in(Row row) const {
+double TargetFormula::rounding_in(Row row) const {
   double rounding = rounding_of(target_, row);
   for (size_t i = 0; i < parts_.size(); ++i) {
     rounding += std::abs(weights_[i]) * rounding_of(parts_[i], row);
@@ -121,13 +121,13 @@ double Formula::rounding_in(Row row) const {
   return rounding;
 }
 
-double Formula::residual(Row row) const {
+double TargetFormula::residual(Row row) const {
   double left = target_.term.at(row, scale_) - intercept_;
   for (size_t i = 0; i < parts_.size(); ++i) left -= weights_[i] * parts_[i].term.at(row, scale_);
   return left;
 }
 
-bool Formula::is_product_negative(Row row) const {
+bool TargetFormula::is_product_negative(Row row) const {
   bool negative = negative_factor_;
   for (size_t i = 0; i < parts_.size(); ++i) {
     const bool odd_power = std::fmod(std::round(weights_[i]), 2) != 0;
@@ -137,7 +137,7 @@ bool Formula::is_product_negative(Row row) const {
 }
 
 // A zero factor makes the product zero, but for rounding; a zero divisor leaves it undefined.
-RowFit Formula::fit_of_zeros(Row row) const {
+RowFit TargetFormula::fit_of_zeros(Row row) const {
   double product = intercept_;
   bool zero_factor = false;
   for (size_t i = 0; i < parts_.size(); ++i) {
@@ -158,7 +158,7 @@ RowFit Formula::fit_of_zeros(Row row) const {
   return rounded_away ? RowFit::kHolds : RowFit::kFails;
 }
 
-RowFit Formula::fit_of(Row row) const {
+RowFit TargetFormula::fit_of(Row row) const {
   const double miss = std::abs(residual(row));
   if (scale_ == TermScale::kLogarithm) {
     if (std::isnan(miss)) return fit_of_zeros(row);
@@ -175,12 +175,12 @@ RowFit Formula::fit_of(Row row) const {
                                                                              : RowFit::kFails;
 }
 
-void Formula::try_round_weights(std::span<const Row> rows, std::span<const Row> fitted) {
-  const auto failures = [&](const Formula& formula) {
+void TargetFormula::try_round_weights(std::span<const Row> rows, std::span<const Row> fitted) {
+  const auto failures = [&](const TargetFormula& formula) {
     return std::ranges::count_if(rows,
                                  [&](Row row) { return formula.fit_of(row) == RowFit::kFails; });
   };
-  Formula round = *this;
+  TargetFormula round = *this;
   for (double& weight : round.weights_) {
     const double halves = std::round(2 * weight);
     if (halves != 0 && std::abs(2 * weight - halves) < 0.04) weight = halves / 2;
