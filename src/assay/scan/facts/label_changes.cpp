@@ -173,10 +173,10 @@ bool is_lone_echo(const ChangeCorrelations& correlations, size_t length) {
   for (size_t lag = 2; lag + 1 < correlations.at.size(); ++lag) {
     const bool next_cycle = lag <= 2 * length + 1 && (lag <= length + 2 || lag + 2 >= 2 * length);
     const double noise = (next_cycle ? 3.5 : 4.5) * correlations.noise(lag);
-    const double most = std::max((next_cycle ? 0.12 : 0.4) * depth, noise);
+    const double most = std::max((next_cycle ? 0.12 : 0.8) * depth, noise);
     if (lag > length && correlations.at[lag] > most) return false;
     const bool far = lag > length + kLagsBesideAnEcho;
-    if (far && std::abs(correlations.spike(lag)) > std::max(0.6 * size, 1.2 * noise)) return false;
+    if (far && -correlations.spike(lag) > std::max(0.6 * size, 1.2 * noise)) return false;
   }
   // A damped cycle has a round trough.
   const double beside = (correlations.at[length - 1] + correlations.at[length + 1]) / 2;
