@@ -17,10 +17,8 @@ void add_audit_options(CLI::App& command, AuditRequest& request) {
       ->transform(whole_number())
       ->type_name("N");
   add_seed_option(command, request.seed);
-  command
-      .add_option("--estimator", request.estimator,
-                  "histgb (default), rf, extra_trees, gbm or logistic")
-      ->type_name("NAME");
+  command.add_option("--estimator", request.estimator, "The model that is fitted (histgb)")
+      ->type_name("{histgb,rf,extra_trees,gbm,logistic}");
   add_jobs_option(command, request.jobs);
   add_data_options(command, request.input);
 }
@@ -33,7 +31,7 @@ Report audit_with_progress(const AuditRequest& request, const Console& console) 
 
 void refuse_options_beside(const CLI::Option& saved, const CLI::App& command) {
   for (const CLI::Option* option : command.parse_order()) {
-    if (option == &saved || option->get_group() == "Output") continue;
+    if (option == &saved || option->get_group() == "Output" || !option->nonpositional()) continue;
     throw Error(
         "BAD_OPTION",
         option->get_name() + " is for a new audit, and " + saved.get_name() + " reads a saved one.",

@@ -7,6 +7,11 @@ namespace assay::cli {
 
 // Each adds a command which, if chosen, sets `action`.
 void add_audit_command(CLI::App& app, Console& console, Action& action);
+void add_demo_command(CLI::App& app, Console& console, Action& action);
+void add_init_command(CLI::App& app, Console& console, Action& action);
+void add_explain_command(CLI::App& app, Console& console, Action& action);
+void add_diff_command(CLI::App& app, Console& console, Action& action);
+void add_completion_command(CLI::App& app, Console& console, Action& action);
 void add_report_command(CLI::App& app, Console& console, Action& action);
 void add_scan_command(CLI::App& app, Console& console, Action& action);
 void add_profile_command(CLI::App& app, Console& console, Action& action);

@@ -63,7 +63,7 @@ void show_result(const Result& result, const Console& console) {
 
 void print(std::string_view text) {
   // Once the result has begun, an interruption must not add a second document.
-  handle_interrupts(SIG_DFL);
+  if (!last_words.out.empty()) handle_interrupts(SIG_DFL);
   if (write_all(text, stdout)) return;
   throw Error("CANNOT_WRITE", fmt::format("Cannot write to standard output: {}.",
                                           std::generic_category().message(errno)));
@@ -83,6 +83,19 @@ ExitCode Console::show(const Report& report) const {
   show_result(report, *this);
   if (!html.empty() && !quiet) write_all(render_note("Wrote " + html), stderr);
   return exit_code(report, fail_on);
+}
+
+ExitCode Console::show(const Explanation& explanation) const {
+  show_result(explanation, *this);
+  return ExitCode::kGateHeld;
+}
+
+void Console::show(const Diff& diff) const { show_result(diff, *this); }
+
+void Console::say(std::string_view text) const {
+  if (quiet) return;
+  if (format == Format::kText) return print(text);
+  write_all(text, stderr);
 }
 
 ExitCode Console::show(const Profile& profile) const {

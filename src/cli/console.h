@@ -22,9 +22,14 @@ struct Console {
   void require_writable_files() const;
 
   ExitCode show(const Report& report) const;
+  ExitCode show(const Explanation& explanation) const;
+  void show(const Diff& diff) const;
   ExitCode show(const Profile& profile) const;
   ExitCode show(std::span<const Rule* const> rules) const;
   ExitCode show(const Error& error) const;
+
+  // Words around the text report, which go where it goes.
+  void say(std::string_view text) const;
 
   // From here on, Ctrl-C ends the process at once, as an error.
   void exit_on_interrupt() const;

@@ -13,13 +13,15 @@ namespace {
 
 // A script that asked for JSON gets JSON even when the rest of its command line cannot be parsed.
 Format format_asked_for(std::span<char*> arguments) {
-  std::string_view previous;
-  for (const std::string_view argument : arguments) {
-    if (argument == "--json" || argument == "--format=json" ||
-        (previous == "--format" && argument == "json")) {
+  const bool explains = arguments.size() > 1 && std::string_view(arguments[1]) == "explain";
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const std::string_view argument = arguments[i];
+    const std::string_view next = i + 1 < arguments.size() ? arguments[i + 1] : "-";
+    const bool names_a_file = explains && !next.starts_with('-');
+    if ((argument == "--json" && !names_a_file) || argument == "--format=json" ||
+        (argument == "--format" && next == "json")) {
       return Format::kJson;
     }
-    previous = argument;
   }
   return Format::kText;
 }
@@ -34,11 +36,13 @@ ExitCode run(std::span<char*> arguments, Console& console) {
   });
   app.require_subcommand(0, 1);
   Action action;
-  add_profile_command(app, console, action);
-  add_scan_command(app, console, action);
-  add_audit_command(app, console, action);
-  add_report_command(app, console, action);
-  add_rules_command(app, console, action);
+  for (const auto add_command :
+       {add_demo_command, add_init_command, add_profile_command, add_scan_command,
+        add_audit_command, add_explain_command, add_diff_command, add_report_command,
+        add_rules_command, add_completion_command}) {
+    add_command(app, console, action);
+  }
+  app.footer("Example:\n  assay demo");
   try {
     app.parse(static_cast<int>(arguments.size()), arguments.data());
   } catch (const CLI::Success& request) {

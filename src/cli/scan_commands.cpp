@@ -16,8 +16,7 @@ void add_scan_command(CLI::App& app, Console& console, Action& action) {
   add_data_options(command, request->input);
   add_console_options(command, console);
   command.footer(
-      "Example:\n  assay scan churn.csv --target churned --split split --entity customer_id \\\n"
-      "      --time-column signup_date");
+      "Example:\n  assay scan churn.csv --target churned --entity customer_id --time-column month");
   command.callback([request, &action] {
     action = [request](const Console& out) { return out.show(run_scan(*request)); };
   });
@@ -32,6 +31,7 @@ void add_profile_command(CLI::App& app, Console& console, Action& action) {
   add_jobs_option(command, request->jobs);
   add_table_options(command, request->input);
   add_format_options(command, console);
+  command.footer("Example:\n  assay profile churn.csv");
   command.callback([request, &action] {
     action = [request](const Console& out) { return out.show(run_profile(*request)); };
   });
@@ -42,6 +42,7 @@ void add_rules_command(CLI::App& app, Console& console, Action& action) {
   const auto code = std::make_shared<std::optional<std::string>>();
   command.add_option("code", *code, "Such as TARGET_COPY")->type_name("CODE");
   add_format_options(command, console);
+  command.footer("Example:\n  assay rules TARGET_COPY");
   command.callback([code, &action] {
     action = [code](const Console& out) { return out.show(list_rules(*code)); };
   });

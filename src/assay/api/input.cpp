@@ -18,36 +18,6 @@
 namespace assay {
 namespace {
 
-Contract with_flags(Contract contract, const DataRequest& request) {
-  const auto set = [](std::optional<Declared>& field, const std::optional<std::string>& value,
-                      const char* flag) {
-    if (value) field = Declared{*value, flag};
-  };
-  // What the config says of a column does not carry over to another column in its role.
-  if (request.time && contract.time && contract.available_until &&
-      contract.available_until->text == contract.time->text) {
-    contract.available_until.reset();
-  }
-  if (request.target && contract.target && *request.target != contract.target->text) {
-    contract.positive.reset();
-    contract.target_kind.reset();
-  }
-  set(contract.target, request.target, "--target");
-  set(contract.positive, request.positive, "--positive");
-  set(contract.target_kind, request.target_kind, "--target-kind");
-  set(contract.entity, request.entity, "--entity");
-  set(contract.time, request.time, "--time-column");
-  set(contract.horizon, request.horizon, "--horizon");
-  set(contract.from_period, request.from_period, "--from-period");
-  if (request.test) contract.split.reset();
-  set(contract.split, request.split, "--split");
-  if (!request.forbid.empty()) contract.forbidden.clear();
-  for (const std::string& names : request.forbid) {
-    contract.forbidden.push_back({names, "--forbid", true});
-  }
-  return contract;
-}
-
 // The config's forbidden columns that --forbid has let back in among the features.
 std::vector<NotChecked> overridden_forbidden(const Contract& configured, const Dataset& data) {
   std::vector<std::string> names;
@@ -146,7 +116,11 @@ std::optional<Declared> earlier_file_of(const DataRequest& request, const Config
 }
 
 ReadOptions read_options(const DataRequest& request, const Config& config) {
-  ReadOptions options = request.read;
+  ReadOptions options = config.read;
+  if (request.read.separator) options.separator = request.read.separator;
+  if (request.read.decimal) options.decimal = request.read.decimal;
+  if (!request.read.encoding.empty()) options.encoding = request.read.encoding;
+  if (!request.read.date_format.empty()) options.date_format = request.read.date_format;
   options.has_companion = test_file_of(request, config) || earlier_file_of(request, config);
   return options;
 }
@@ -177,6 +151,36 @@ std::optional<Table> read_test_file(const DataRequest& request, UnboundInput& in
 }
 
 }  // namespace
+
+Contract with_flags(Contract contract, const DataRequest& request) {
+  const auto set = [](std::optional<Declared>& field, const std::optional<std::string>& value,
+                      const char* flag) {
+    if (value) field = Declared{*value, flag};
+  };
+  // What the config says of a column does not carry over to another column in its role.
+  if (request.time && contract.time && contract.available_until &&
+      contract.available_until->text == contract.time->text) {
+    contract.available_until.reset();
+  }
+  if (request.target && contract.target && *request.target != contract.target->text) {
+    contract.positive.reset();
+    contract.target_kind.reset();
+  }
+  set(contract.target, request.target, "--target");
+  set(contract.positive, request.positive, "--positive");
+  set(contract.target_kind, request.target_kind, "--target-kind");
+  set(contract.entity, request.entity, "--entity");
+  set(contract.time, request.time, "--time-column");
+  set(contract.horizon, request.horizon, "--horizon");
+  set(contract.from_period, request.from_period, "--from-period");
+  if (request.test) contract.split.reset();
+  set(contract.split, request.split, "--split");
+  if (!request.forbid.empty()) contract.forbidden.clear();
+  for (const std::string& names : request.forbid) {
+    contract.forbidden.push_back({names, "--forbid", true});
+  }
+  return contract;
+}
 
 UnboundInput read_input(const DataRequest& request, Provenance& provenance) {
   std::vector<std::string> notes;

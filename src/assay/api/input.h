@@ -8,6 +8,9 @@
 
 namespace assay {
 
+// `contract` with the request's roles over it.
+Contract with_flags(Contract contract, const DataRequest& request);
+
 struct UnboundInput {
   Config config;
   Contract contract;  // The config's, with the request's roles over it.

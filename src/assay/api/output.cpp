@@ -1,7 +1,5 @@
 #include "assay/api/output.h"
 
-#include "assay/base/text.h"
-
 namespace assay {
 
 void save_output(const std::string& path, std::string_view bytes, const Report& report) {

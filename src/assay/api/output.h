@@ -2,7 +2,10 @@
 
 #include "assay/base/error.h"
 #include "assay/base/files.h"
+#include "assay/base/text.h"
 #include "assay/finding/report.h"
+#include "assay/render/diff.h"
+#include "assay/render/explanation.h"
 #include "assay/render/html.h"
 #include "assay/render/json.h"
 #include "assay/render/markdown.h"

@@ -1,6 +1,7 @@
 #include "assay/api/saved.h"
 
 #include "assay/api/rules.h"
+#include "assay/leakage/diff.h"
 #include "assay/store/saved_report.h"
 
 namespace assay {
@@ -10,6 +11,11 @@ Report open_report(const std::string& path) {
   report.data.path = path;
   report.inputs = {path};
   return report;
+}
+
+Diff run_diff(const std::string& old_path, const std::string& new_path) {
+  const Report before = open_report(old_path);
+  return diff_audits(before, open_report(new_path));
 }
 
 }  // namespace assay

@@ -80,6 +80,9 @@ std::string quote_all(std::span<const std::string> texts, size_t most) {
   return list;
 }
 
+// YAML knows all of fmt's escapes.
+std::string yaml_string(std::string_view text) { return fmt::format("{:?}", text); }
+
 std::string with_commas(size_t number) {
   std::string digits = std::to_string(number);
   for (size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');

@@ -17,6 +17,9 @@ std::string quote(std::string_view text);
 // "'a', 'b' and 'c'", or "'a', 'b' and 7 more" past `most`.
 std::string quote_all(std::span<const std::string> texts, size_t most = 5);
 
+// In double quotes, as YAML reads it back.
+std::string yaml_string(std::string_view text);
+
 // 1234567 as "1,234,567".
 std::string with_commas(size_t number);
 

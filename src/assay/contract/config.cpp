@@ -128,6 +128,26 @@ void read_split_policy(const YamlValue& section, SplitPolicy& policy) {
       fewest_folds > 0 ? fewest_folds : std::min(policy.fewest_folds, policy.splits);
 }
 
+void read_reading(const YamlValue& section, ReadOptions& read) {
+  const auto character = [](std::optional<char>& field, std::string_view allowed) -> Reader {
+    return [&field, allowed](const YamlValue& value) {
+      const std::string text = value.text().text == "tab" ? "\t" : value.text().text;
+      if (text.size() != 1 || (!allowed.empty() && allowed.find(text) == std::string_view::npos)) {
+        value.fail(
+            fmt::format("{} cannot be {}.", quote(value.key()), quote(text)),
+            allowed.empty() ? "Give one character in quotes, or tab." : R"(Give "." or ",".)");
+      }
+      field = text.front();
+    };
+  };
+  section.read_keys({
+      {"sep", character(read.separator, "")},
+      {"decimal", character(read.decimal, ".,")},
+      {"encoding", [&](const YamlValue& value) { read.encoding = value.text().text; }},
+      {"date_format", [&](const YamlValue& value) { read.date_format = value.text().text; }},
+  });
+}
+
 void read_severity(const YamlValue& section, Config& config) {
   DamageThresholds& thresholds = config.thresholds;
   const Reader ablation = without_effect(config, "every forbidden column gets its Shapley share");
@@ -172,6 +192,7 @@ Config load_config(const std::string& path) {
       .read_keys({
           {"contract", [&](const YamlValue& value) { read_contract(value, config); }},
           {"data", [&](const YamlValue& value) { config.data = beside_config(value).text; }},
+          {"read", [&](const YamlValue& value) { read_reading(value, config.read); }},
           {"test", [&](const YamlValue& value) { config.test = beside_config(value); }},
           {"earlier", [&](const YamlValue& value) { config.earlier = beside_config(value); }},
           {"ignore",

@@ -6,6 +6,7 @@
 
 #include "assay/finding/finding.h"
 #include "assay/stats/folds.h"
+#include "assay/table/read.h"
 
 namespace assay {
 
@@ -63,6 +64,7 @@ struct Config {
   Contract contract{};
   SplitPolicy split_policy{};
   DamageThresholds thresholds{};
+  ReadOptions read{};
   std::string data{};                 // Resolved against the config's folder.
   std::optional<Declared> test{};     // Likewise.
   std::optional<Declared> earlier{};  // Likewise.

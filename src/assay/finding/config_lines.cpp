@@ -2,13 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include "assay/base/text.h"
+
 namespace assay {
-namespace {
-
-// YAML's double quotes know all of fmt's escapes.
-std::string yaml_string(const std::string& text) { return fmt::format("{:?}", text); }
-
-}  // namespace
 
 std::string line_to_accept(std::span<const std::string> columns, const DataSummary& data) {
   std::vector<std::string> names = data.forbidden;

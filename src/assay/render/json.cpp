@@ -1,16 +1,10 @@
 #include "assay/render/json.h"
 
 #include "assay/base/sha256.h"
-#include "assay/finding/config_lines.h"
 #include "assay/render/json_parts.h"
 
 namespace assay {
 namespace {
-
-constexpr int kSchemaVersion = 1;
-
-Json or_null(const std::optional<double>& number) { return number ? Json(*number) : Json(); }
-Json or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 Json data_json(const DataSummary& data) {
   return {{"rows", data.rows},
@@ -37,23 +31,6 @@ Json data_json(const DataSummary& data) {
                                                          {"reason", known.second}};
                                                })},
           {"notes", data.notes}};
-}
-
-Json provenance_json(const Provenance& provenance) {
-  Json json = {{"data_sha256", provenance.data_sha256},
-               {"config_sha256", provenance.config_sha256},
-               {"seed", provenance.seed},
-               {"version", provenance.version}};
-  if (!provenance.test_sha256.empty()) json["test_sha256"] = provenance.test_sha256;
-  if (!provenance.earlier_sha256.empty()) json["earlier_sha256"] = provenance.earlier_sha256;
-  return json;
-}
-
-Json ignored_json(const Ignored& entry) {
-  return {{"code", entry.rule->code},
-          {"column", or_null(entry.column)},
-          {"reason", entry.reason},
-          {"findings", array_of(entry.findings, finding_json)}};
 }
 
 Json column_json(const ColumnProfile& column) {
@@ -135,27 +112,6 @@ Json fold_json(const FoldResult& fold) {
   return json;
 }
 
-Json part_of(const std::optional<Gap>& gap, double ScorePair::* part) {
-  return gap ? Json((*gap).*part) : Json();
-}
-
-Json interval_of(const std::optional<Gap>& gap) { return gap ? Json{gap->low, gap->high} : Json(); }
-
-Json suspect_json(const Suspect& suspect, const DataSummary& data) {
-  return {{"columns", suspect.columns},
-          {"code", suspect.rule->code},
-          {"basis", name_of(suspect.basis)},
-          {"evidence", suspect.evidence},
-          {"score_with", part_of(suspect.cost, &Gap::with_forbidden)},
-          {"score_without", part_of(suspect.cost, &Gap::deployable)},
-          {"cost", part_of(suspect.cost, &Gap::leakage)},
-          {"interval", interval_of(suspect.cost)},
-          {"window", suspect.cost ? Json(name_of(suspect.window)) : Json()},
-          {"beside_other_suspects", suspect.beside_the_others},
-          {"to_accept", line_to_accept(suspect.columns, data)},
-          {"to_dismiss", line_to_dismiss({&suspect, 1}, data)}};
-}
-
 Json audit_json(const Audit& audit, const DataSummary& data) {
   const bool measured = !audit.measurements.empty();
   const Measurement* decisive = measured ? &audit.measurements[audit.decisive] : nullptr;
@@ -198,21 +154,6 @@ Json audit_json(const Audit& audit, const DataSummary& data) {
 
 }  // namespace
 
-Json finding_json(const Finding& finding) {
-  Json evidence = Json::object();
-  for (const auto& [name, value] : finding.evidence) {
-    evidence[name] = std::visit([](const auto& held) { return Json(held); }, value);
-  }
-  return {{"code", finding.rule->code},
-          {"category", name_of(finding.rule->category)},
-          {"severity", name_of(finding.severity)},
-          {"basis", name_of(finding.basis)},
-          {"columns", finding.columns},
-          {"message", finding.message},
-          {"evidence", evidence},
-          {"remediation", remedy_of(finding)}};
-}
-
 std::string render_json(const Report& report) {
   Json json = {{"schema_version", kSchemaVersion},
                {"kind", report.kind},
@@ -226,25 +167,12 @@ std::string render_json(const Report& report) {
                     {"triggered", report.gate->triggered()}};
   }
   json["findings"] = array_of(report.findings, finding_json);
-  json["not_checked"] = array_of(report.not_checked, [](const NotChecked& entry) -> Json {
-    return {{"what", entry.what}, {"reason", entry.reason}};
-  });
+  json["not_checked"] = array_of(report.not_checked, not_checked_json);
   json["ignored"] = array_of(report.ignored, ignored_json);
   if (report.audit) json["columns"] = array_of(report.columns, column_record_json);
   json["data"] = data_json(report.data);
   json["provenance"] = provenance_json(report.provenance);
   return dump(json);
-}
-
-Json column_record_json(const ColumnRecord& column) {
-  return {{"name", column.name},
-          {"role", column.role},
-          {"type", column.type},
-          {"missing", column.missing},
-          {"positive_rate_where_missing", or_null(column.positive_rate_where_missing)},
-          {"score_alone", or_null(column.score_alone)},
-          {"score_alone_by_fold",
-           array_of(column.score_alone_by_fold, [](const auto& score) { return or_null(score); })}};
 }
 
 std::string render_manifest(const Report& report) {

@@ -81,7 +81,9 @@ std::string render_text(const Report& report) {
   return out.text();
 }
 
-std::string render_text(const Profile& profile) {
+namespace {
+
+std::string profile_text(const Profile& profile, bool numbered) {
   constexpr size_t kWidestName = 28;
   size_t width = 6;
   for (const ColumnProfile& column : profile.columns) {
@@ -90,8 +92,11 @@ std::string render_text(const Profile& profile) {
   TerminalText out;
   out.paragraph("", describe_table(profile));
   out.blank_line();
+  size_t number = 0;
   const auto write_row = [&](const auto&... cells) {
-    out.line("", fmt::format("{1:<{0}}  {2:<7} {3:>9} {4:>9}  {5}", width, cells...));
+    const std::string place = number++ == 0 ? "" : std::to_string(number - 1);
+    out.line(numbered ? fmt::format("{:>4} ", place) : "",
+             fmt::format("{1:<{0}}  {2:<7} {3:>9} {4:>9}  {5}", width, cells...));
   };
   write_row("column", "type", "missing", "distinct", "values");
   for (const ColumnProfile& column : profile.columns) {
@@ -100,6 +105,11 @@ std::string render_text(const Profile& profile) {
   }
   return out.text();
 }
+
+}  // namespace
+
+std::string render_text(const Profile& profile) { return profile_text(profile, false); }
+std::string render_numbered(const Profile& profile) { return profile_text(profile, true); }
 
 std::string render_text(std::span<const Rule* const> rules) {
   TerminalText out;

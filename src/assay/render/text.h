@@ -13,6 +13,8 @@ namespace assay {
 // For a terminal: the answer first, and about one screen in all.
 std::string render_text(const Report& report);
 std::string render_text(const Profile& profile);
+// The same with each column's number, from 1.
+std::string render_numbered(const Profile& profile);
 std::string render_text(std::span<const Rule* const> rules);
 std::string render_text(const Error& error);
 // One line, with control characters shown as escapes.
