@@ -178,9 +178,9 @@ bool is_lone_echo(const ChangeCorrelations& correlations, size_t length) {
     const bool far = lag > length + kLagsBesideAnEcho;
     if (far && -correlations.spike(lag) > std::max(0.6 * size, 1.2 * noise)) return false;
   }
-  // A damped cycle has a round trough.
-  const double beside = (correlations.at[length - 1] + correlations.at[length + 1]) / 2;
-  return beside + depth >= 0.35 * size;
+  // A damped cycle has a round trough. Lag one also holds the label's own noise.
+  const double before = correlations.at[length == 2 ? length + 1 : length - 1];
+  return std::min(before, correlations.at[length + 1]) + depth >= 0.35 * size;
 }
 
 // An absorbing state that many enter in two waves would seem to echo.
