@@ -1,0 +1,158 @@
+#include "assay/scan/panel/agreement.h"
+
+#include <array>
+#include <bit>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "assay/stats/chance.h"
+
+namespace assay {
+namespace {
+
+// Guesses of a cell that need no later row, and how often each was wrong.
+class SimpleGuesses {
+ public:
+  SimpleGuesses(const Equation& equation, const Panel& panel)
+      : equation_(equation), panel_(&panel) {}
+
+  void observe(Place place, Estimate estimate) {
+    const Series& column = *equation_.column;
+    const double cell = column[place.row()];
+    const double present = (*equation_.source)[place.row()];
+    size_t next = 0;
+    const auto guess = [&](double value) {
+      Tally& tally = tallies_.at(next++);
+      if (std::isnan(value)) return;
+      ++tally.made;
+      tally.wrong += column.agrees(cell, {value, estimate.slack}) ? 0 : 1;
+    };
+    const auto guess_as_before = [&](Memory& memory, size_t key) {
+      auto& [known_key, value] = memory.at(key % memory.size());
+      guess(known_key == key + 1 ? value : kNoValue);
+      known_key = key + 1;
+      value = cell;
+    };
+    guess(equation_.formula.kind == Formula::Kind::kBackfill && std::isnan(present) ? kNever
+                                                                                    : present);
+    guess(present + std::exchange(last_offset_, cell - present));
+    guess(std::exchange(last_cell_, cell));
+    guess(honest_twin(place));
+    guess_as_before(by_period_, static_cast<uint32_t>(panel_->period(place.row())));
+    guess_as_before(by_depth_, place.at);
+    for (const size_t season : kSeasons) {
+      guess(place.at >= season ? column[place.line[place.at - season]] : kNoValue);
+    }
+    ++rows_;
+    if (values_.size() < kAmple) values_.insert(cell);
+  }
+
+  // The misses of the best guess, were it made in every row.
+  size_t fewest_misses() const {
+    size_t fewest = rows_;
+    for (const Tally& tally : tallies_) {
+      if (tally.made > 0 && 4 * tally.made >= rows_) {
+        fewest = std::min(fewest, tally.wrong * rows_ / tally.made);
+      }
+    }
+    return fewest;
+  }
+
+  bool is_ample() const { return rows_ >= 4 * kAmple && fewest_misses() >= kAmple; }
+
+  // Chance would have to put the misses in just these rows. It is halved, as they come in pairs.
+  double surprise() const {
+    constexpr size_t kFewestMisses = 10;
+    const size_t misses = fewest_misses();
+    if (misses < kFewestMisses) return 0;
+    return std::max(log_choose(rows_, std::min(misses, rows_ / 2)) / 2,
+                    static_cast<double>(std::min(misses, values_.size())));
+  }
+
+ private:
+  static constexpr size_t kAmple = 100;
+  static constexpr double kNever = -std::numeric_limits<double>::max();
+  static constexpr auto kSeasons = std::to_array<size_t>({1, 2, 3, 4, 5, 6, 7, 12, 24});
+  using Memory = std::array<std::pair<size_t, double>, 512>;
+
+  struct Tally {
+    size_t made = 0;
+    size_t wrong = 0;
+  };
+
+  // The same window, stopped where an honest one stops.
+  double honest_twin(Place place) const {
+    Formula formula = equation_.formula;
+    if (formula.kind != Formula::Kind::kWindow || formula.is_open()) return kNoValue;
+    if (formula.to == 0) --formula.from;
+    formula.to = formula.to == 0 ? -1 : 0;
+    formula.by_period = false;
+    return evaluate(formula, *equation_.source, *panel_, place).value;
+  }
+
+  Equation equation_;
+  const Panel* panel_;
+  std::array<Tally, 6 + kSeasons.size()> tallies_{};
+  Memory by_period_{};
+  Memory by_depth_{};
+  double last_offset_ = kNoValue;
+  double last_cell_ = kNoValue;
+  size_t rows_ = 0;
+  std::unordered_set<double> values_;
+};
+
+uint64_t fingerprint_of(std::span<const Estimate> estimates) {
+  uint64_t hash = 1;
+  for (const Estimate& estimate : estimates) {
+    if (estimate.known()) hash = mix_bits(hash + std::bit_cast<uint64_t>(estimate.value));
+  }
+  return hash;
+}
+
+// Within a period the order of the rows is only the file's, so it shows nothing about time.
+bool leaves_its_period(const Formula& formula, const Panel& panel, Place place) {
+  if (formula.to == 0 || formula.by_period) return true;
+  const size_t last = std::min(place.at + static_cast<size_t>(formula.to), place.line.size() - 1);
+  return panel.period(place.line[last]) > panel.period(place.row());
+}
+
+}  // namespace
+
+Agreement measure_agreement(const Equation& equation, const Panel& panel,
+                            std::span<const Stretch> stretches) {
+  // Entities that share a series, as those of one region do, are not evidence many times over.
+  constexpr size_t kMostCopiesCounted = 4;
+  const auto& [column, source, formula] = equation;
+  Agreement agreement;
+  SimpleGuesses guesses(equation, panel);
+  std::unordered_map<uint64_t, size_t> copies;
+  std::vector<Estimate> estimates;
+  size_t unlike_present = 0;
+  size_t unlike_previous = 0;
+  double previous = kNoValue;
+  for (const Stretch& stretch : stretches) {
+    evaluate(formula, *source, panel, stretch, estimates);
+    bool counts = !guesses.is_ample() && ++copies[fingerprint_of(estimates)] <= kMostCopiesCounted;
+    for (Place place{stretch.line, stretch.begin}; place.at < stretch.end; ++place.at) {
+      const Estimate estimate = estimates[place.at - stretch.begin];
+      const double cell = (*column)[place.row()];
+      if (!estimate.known() || !std::isfinite(cell)) continue;
+      ++agreement.rows;
+      if (!column->agrees(cell, estimate)) {
+        if (++agreement.exceptions > 8 + agreement.rows / 20) return agreement;
+        continue;
+      }
+      unlike_present += static_cast<size_t>(estimate.value != (*source)[place.row()]);
+      unlike_previous += static_cast<size_t>(std::exchange(previous, cell) != cell);
+      if (counts && leaves_its_period(formula, panel, place)) {
+        guesses.observe(place, estimate);
+        counts = !guesses.is_ample();
+      }
+    }
+  }
+  agreement.holds = 100 * agreement.exceptions <= std::min(unlike_present, unlike_previous);
+  agreement.surprise = guesses.surprise();
+  return agreement;
+}
+
+}  // namespace assay

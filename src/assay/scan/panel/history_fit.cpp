@@ -1,0 +1,254 @@
+#include "assay/scan/panel/history_fit.h"
+
+#include <array>
+#include <map>
+
+#include "assay/base/parallel.h"
+#include "assay/scan/panel/sieve.h"
+#include "assay/stats/chance.h"
+
+namespace assay {
+namespace {
+
+using HistoryUse = HistoryEquation::Use;
+
+constexpr auto kHistoryForms = std::to_array<std::pair<Statistic, HistoryUse>>({
+    {Statistic::kMean, HistoryUse::kItself},
+    {Statistic::kMax, HistoryUse::kItself},
+    {Statistic::kSum, HistoryUse::kItself},
+    {Statistic::kMin, HistoryUse::kItself},
+    {Statistic::kLast, HistoryUse::kItself},
+    {Statistic::kMedian, HistoryUse::kItself},
+    {Statistic::kStd, HistoryUse::kItself},
+    {Statistic::kPopulationStd, HistoryUse::kItself},
+    {Statistic::kVariance, HistoryUse::kItself},
+    {Statistic::kRange, HistoryUse::kItself},
+    {Statistic::kCount, HistoryUse::kItself},
+    {Statistic::kMean, HistoryUse::kSubtracted},
+    {Statistic::kMedian, HistoryUse::kSubtracted},
+    {Statistic::kMean, HistoryUse::kDivisor},
+    {Statistic::kSum, HistoryUse::kDivisor},
+    {Statistic::kMax, HistoryUse::kDivisor},
+    {Statistic::kStd, HistoryUse::kStandardised},
+    {Statistic::kPopulationStd, HistoryUse::kStandardised},
+});
+
+// One entity's side of an equation.
+class EntityHistory {
+ public:
+  EntityHistory(const HistoryEquation& equation, Timeline line, const Summary* summary)
+      : source_(equation.source), use_(equation.use), whole_{static_cast<double>(line.size())} {
+    tells_ = line.size() > 1;
+    if (!summary) return;
+    whole_ = summary->get(equation.statistic, line);
+    mean_ = summary->get(Statistic::kMean);
+    const auto first =
+        std::ranges::find_if(line, [&](Row row) { return !std::isnan((*source_)[row]); });
+    if (equation.statistic == Statistic::kCount) return;
+    tells_ =
+        summary->varies() && whole_.known() &&
+        Summary(*source_, {first, 1}).get(equation.statistic, {first, 1}).value != whole_.value;
+  }
+
+  bool tells() const { return tells_; }
+  double statistic() const { return whole_.value; }
+
+  Estimate at(Row row) const {
+    if (use_ == HistoryUse::kItself) return whole_;
+    Estimate cell{(*source_)[row], source_->error((*source_)[row])};
+    if (use_ == HistoryUse::kSubtracted)
+      return {cell.value - whole_.value, cell.slack + whole_.slack};
+    if (use_ == HistoryUse::kStandardised)
+      cell = {cell.value - mean_.value, cell.slack + mean_.slack};
+    const double ratio = cell.value / whole_.value;
+    const double below = whole_.slack + source_->error(whole_.value);
+    if (std::abs(whole_.value) <= 2 * below) return {};
+    return {ratio, (cell.slack + std::abs(ratio) * below) / (std::abs(whole_.value) - below)};
+  }
+
+ private:
+  const Series* source_;
+  HistoryUse use_;
+  Estimate whole_;
+  Estimate mean_;
+  bool tells_ = false;
+};
+
+bool suits_history(const Series& source, Statistic statistic, HistoryUse use) {
+  if (source.role() == Series::Role::kTime) return statistic == Statistic::kLast;
+  if (source.is_amount() && source.column().type() != ColumnType::kTime) return true;
+  return use == HistoryUse::kItself &&
+         (statistic == Statistic::kLast || statistic == Statistic::kCount ||
+          (source.is_amount() && (statistic == Statistic::kMax || statistic == Statistic::kMin)));
+}
+
+class HistoryScreen {
+ public:
+  HistoryScreen(const Panel& panel, std::span<const Series> series)
+      : panel_(&panel),
+        lines_(sample_lines(series.size())),
+        index_(suspects_of(series), first_rows()) {}
+
+  std::vector<HistoryEquation> search(const Series* source) const {
+    std::vector<HistoryEquation> found;
+    Sieve sieve(index_);
+    std::vector<Summary> summaries;
+    if (!source) {
+      try_form({nullptr, nullptr, Statistic::kCount}, lines_, summaries, sieve, found);
+      return found;
+    }
+    const std::vector<Timeline> lines = lines_for(*source);
+    for (const auto& [statistic, use] : kHistoryForms) {
+      if (!suits_history(*source, statistic, use)) continue;
+      if (statistic == Statistic::kCount && !has_gaps(*source)) continue;
+      try_form({nullptr, source, statistic, use}, statistic == Statistic::kCount ? lines_ : lines,
+               summaries, sieve, found);
+    }
+    return found;
+  }
+
+ private:
+  static constexpr size_t kEnoughEntities = 24;
+
+  static std::vector<const Series*> suspects_of(std::span<const Series> series) {
+    std::vector<const Series*> suspects;
+    for (const Series& one : series) {
+      if (one.role() == Series::Role::kSuspect) suspects.push_back(&one);
+    }
+    return suspects;
+  }
+
+  std::vector<Timeline> sample_lines(size_t columns) const {
+    const size_t most = std::clamp<size_t>(30'000 / columns, 128, 1000);
+    std::vector<Timeline> lines;
+    for (size_t turn = 0; turn < panel_->count() && lines.size() < most; ++turn) {
+      if (panel_->scattered(turn).size() > 1) lines.push_back(panel_->scattered(turn));
+    }
+    return lines;
+  }
+
+  std::vector<Row> first_rows() const {
+    std::vector<Row> rows;
+    rows.reserve(lines_.size());
+    for (const Timeline line : lines_) rows.push_back(line.front());
+    return rows;
+  }
+
+  bool has_gaps(const Series& source) const {
+    return std::ranges::any_of(lines_, [&](Timeline line) { return std::isnan(source[line[1]]); });
+  }
+
+  // Those in which the source moves, and every fourth one in which it need not. A rare label is
+  // sought in the whole table.
+  std::vector<Timeline> lines_for(const Series& source) const {
+    constexpr size_t kRowsLookedAt = 2000;
+    std::vector<Timeline> lines;
+    const size_t turns = source.is_label() ? panel_->count() : lines_.size();
+    for (size_t turn = 0; turn < turns && lines.size() < 2 * kEnoughEntities; ++turn) {
+      const Timeline line = source.is_label() ? panel_->scattered(turn) : lines_[turn];
+      Summary so_far(source);
+      for (size_t at = 0; at < std::min(line.size(), kRowsLookedAt) && !so_far.varies(); ++at) {
+        so_far.add(line[at]);
+      }
+      if (so_far.varies() || lines.size() % 4 == 3) lines.push_back(line);
+    }
+    return lines;
+  }
+
+  // `summaries` are those of `lines`, as far as they were needed.
+  static void try_form(HistoryEquation equation, std::span<const Timeline> lines,
+                       std::vector<Summary>& summaries, Sieve& sieve,
+                       std::vector<HistoryEquation>& found) {
+    const Series* source = equation.source;
+    const bool cached = source && equation.statistic != Statistic::kCount;
+    sieve.reset();
+    size_t telling = 0;
+    for (size_t i = 0; i < lines.size() && telling < kEnoughEntities; ++i) {
+      if (cached && i == summaries.size()) summaries.emplace_back(*source, lines[i]);
+      std::optional<Summary> summary;
+      if (source) summary = cached ? summaries[i] : Summary(*source, lines[i]);
+      const EntityHistory history(equation, lines[i], summary ? &*summary : nullptr);
+      const Estimate estimate = history.at(lines[i].front());
+      if (!estimate.known()) continue;
+      if (!sieve.keep(lines[i].front(), estimate)) return;
+      telling += history.tells() ? 1 : 0;
+    }
+    if (telling < 3) return;
+    for (const Series* column : sieve.left()) {
+      equation.column = column;
+      if (column != source) found.push_back(equation);
+    }
+  }
+
+  const Panel* panel_;
+  std::vector<Timeline> lines_;
+  CellIndex index_;
+};
+
+// Either many entities depart from the usual value, or a few hit values that are hard to hit.
+double surprise_of_statistics(const std::map<double, size_t>& counts, size_t entities,
+                              size_t telling, double resolution) {
+  if (counts.size() < 2) return 0;
+  size_t usual = 0;
+  for (const auto& [value, count] : counts) usual = std::max(usual, count);
+  const size_t unusual = std::min({entities - usual, telling, entities / 2});
+  const double range = counts.rbegin()->first - counts.begin()->first;
+  const auto values = static_cast<double>(std::min(counts.size(), telling));
+  return std::max(unusual >= 8 ? log_choose(entities, unusual) : 0,
+                  (values - 1) * std::log(std::clamp(range / values / resolution, 1.0, 1e6)));
+}
+
+}  // namespace
+
+std::vector<HistoryEquation> screen_histories(const Panel& panel, std::span<const Series> series) {
+  const HistoryScreen screen(panel, series);
+  std::vector<std::vector<HistoryEquation>> by_source(series.size() + 1);
+  parallel_for(by_source.size(), [&](size_t i) {
+    by_source[i] = screen.search(i < series.size() ? &series[i] : nullptr);
+  });
+  std::vector<HistoryEquation> found;
+  for (const auto& some : by_source) found.insert(found.end(), some.begin(), some.end());
+  return found;
+}
+
+HistoryFit fit_history(const HistoryEquation& equation, const Panel& panel) {
+  constexpr size_t kEntitiesWeighed = 5000;
+  const Series& column = *equation.column;
+  HistoryFit fit;
+  size_t exceptions = 0;
+  size_t weighed = 0;
+  std::map<double, size_t> counts;
+  double resolution = column.column().type() == ColumnType::kReal ? 0 : 1;
+  for (size_t turn = 0; turn < panel.count(); ++turn) {
+    const Timeline line = panel.scattered(turn);
+    std::optional<Summary> summary;
+    if (equation.source) summary.emplace(*equation.source, line);
+    const EntityHistory history(equation, line, summary ? &*summary : nullptr);
+    size_t rows = 0;
+    bool agrees = true;
+    for (const Row row : line) {
+      const Estimate estimate = history.at(row);
+      if (!estimate.known() || !std::isfinite(column[row])) continue;
+      ++rows;
+      agrees = agrees && column.agrees(column[row], estimate);
+      resolution = std::max(resolution, 2 * (column.tolerance(estimate.value) + estimate.slack));
+    }
+    if (!agrees && ++exceptions > 4 + fit.entities / 20) return {};
+    // A value that is only written into the last row is known by then.
+    if (!agrees || rows < std::min<size_t>(2, line.size())) continue;
+    fit.rows += rows;
+    ++fit.entities;
+    if (history.tells()) fit.telling.push_back(line);
+    if (fit.telling.size() > kEntitiesWeighed) continue;
+    ++counts[history.statistic()];
+    ++weighed;
+  }
+  if (100 * exceptions > fit.telling.size()) return {};
+  // A hash of text has no scale on which to be near.
+  if (column.column().is_text()) resolution = std::numeric_limits<double>::infinity();
+  if (column.column().type() == ColumnType::kTime) resolution = 31 * 86400;
+  fit.surprise = surprise_of_statistics(counts, weighed, fit.telling.size(), resolution);
+  return fit;
+}
+
+}  // namespace assay
