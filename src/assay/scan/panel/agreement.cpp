@@ -10,7 +10,7 @@
 namespace assay {
 namespace {
 
-// Guesses of a cell that need no later row, and how often each was wrong.
+// Guesses of a cell that need no later row of the source, and how often each was wrong.
 class SimpleGuesses {
  public:
   SimpleGuesses(const Equation& equation, const Panel& panel)
@@ -33,11 +33,14 @@ class SimpleGuesses {
       known_key = key + 1;
       value = cell;
     };
-    guess(equation_.formula.kind == Formula::Kind::kBackfill && std::isnan(present) ? kNever
-                                                                                    : present);
+    guess(present);
     guess(present + std::exchange(last_offset_, cell - present));
     guess(std::exchange(last_cell_, cell));
     guess(honest_twin(place));
+    guess(counted_on(place));
+    const bool has_next =
+        place.at + 1 < place.line.size() && equation_.formula.kind != Formula::Kind::kBackfill;
+    guess(has_next ? column[place.line[place.at + 1]] : kNoValue);
     guess_as_before(by_period_, static_cast<uint32_t>(panel_->period(place.row())));
     guess_as_before(by_depth_, place.at);
     for (const size_t season : kSeasons) {
@@ -71,7 +74,7 @@ class SimpleGuesses {
 
  private:
   static constexpr size_t kAmple = 100;
-  static constexpr double kNever = -std::numeric_limits<double>::max();
+
   static constexpr auto kSeasons = std::to_array<size_t>({1, 2, 3, 4, 5, 6, 7, 12, 24});
   using Memory = std::array<std::pair<size_t, double>, 512>;
 
@@ -79,6 +82,18 @@ class SimpleGuesses {
     size_t made = 0;
     size_t wrong = 0;
   };
+
+  // Where a counter would be by now.
+  double counted_on(Place place) const {
+    if (place.at < 2) return kNoValue;
+    const Series& column = *equation_.column;
+    const Row last = place.line[place.at - 1];
+    const Row before = place.line[place.at - 2];
+    const int32_t step = panel_->period(last) - panel_->period(before);
+    if (step == 0) return kNoValue;
+    return column[last] + (column[last] - column[before]) / step *
+                              (panel_->period(place.row()) - panel_->period(last));
+  }
 
   // The same window, stopped where an honest one stops.
   double honest_twin(Place place) const {
@@ -92,7 +107,7 @@ class SimpleGuesses {
 
   Equation equation_;
   const Panel* panel_;
-  std::array<Tally, 6 + kSeasons.size()> tallies_{};
+  std::array<Tally, 8 + kSeasons.size()> tallies_{};
   Memory by_period_{};
   Memory by_depth_{};
   double last_offset_ = kNoValue;
@@ -109,8 +124,16 @@ uint64_t fingerprint_of(std::span<const Estimate> estimates) {
   return hash;
 }
 
-// Within a period the order of the rows is only the file's, so it shows nothing about time.
-bool leaves_its_period(const Formula& formula, const Panel& panel, Place place) {
+bool shows_lookahead(const Equation& equation, const Panel& panel, Place place) {
+  const Formula& formula = equation.formula;
+  if (formula.kind == Formula::Kind::kBackfill && !std::isnan((*equation.source)[place.row()]))
+    return false;
+  // A window that reaches the last row may just be the rest of the timeline.
+  if (formula.kind == Formula::Kind::kWindow && !equation.source->is_label() &&
+      !formula.is_open() && place.at + formula.reach() + 1 == place.line.size())
+    return false;
+  // Within a period the order of the rows is only the file's.
+
   if (formula.to == 0 || formula.by_period) return true;
   const size_t last = std::min(place.at + static_cast<size_t>(formula.to), place.line.size() - 1);
   return panel.period(place.line[last]) > panel.period(place.row());
@@ -144,7 +167,7 @@ Agreement measure_agreement(const Equation& equation, const Panel& panel,
       }
       unlike_present += static_cast<size_t>(estimate.value != (*source)[place.row()]);
       unlike_previous += static_cast<size_t>(std::exchange(previous, cell) != cell);
-      if (counts && leaves_its_period(formula, panel, place)) {
+      if (counts && shows_lookahead(equation, panel, place)) {
         guesses.observe(place, estimate);
         counts = !guesses.is_ample();
       }

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "assay/base/parallel.h"
 #include "assay/stats/chance.h"
 
 namespace assay {
@@ -27,6 +28,7 @@ struct Edge {
   size_t depth;
   size_t reach;
   double surprise_needed;
+  size_t far_end = 0;  // Rows at the other end that are not inside either.
 
   Place place(Timeline line, size_t distance) const {
     return {line, at_tail ? line.size() - 1 - distance : distance};
@@ -52,7 +54,7 @@ bool marks_the_edge(const Edge& edge, Test test, size_t fitted = 0) {
   for (size_t distance = edge.reach; distance < edge.reach + span; ++distance) {
     EdgeTally ring;
     for (const Timeline line : lines) {
-      if (distance < line.size()) ring.add(test(edge.place(line, distance)));
+      if (distance + edge.far_end < line.size()) ring.add(test(edge.place(line, distance)));
     }
     // What also holds for everybody in some other period is the calendar's doing.
     if (edge.at_tail && ring.seen >= 8 && 2 * ring.seen >= lines.size() && ring.hits == ring.seen) {
@@ -116,11 +118,15 @@ std::string_view name_of(Filler filler) {
 }
 
 EndReader::EndReader(const Panel& panel, std::span<const Series> series)
-    : panel_(&panel), surprise_needed_(surprise_needed(series.size(), 1e-4)) {
+    : panel_(&panel),
+      series_(series),
+      surprise_needed_(surprise_needed(series.size(), 1e-4)),
+      heads_(series.size()) {
   constexpr size_t kMostLines = 5000;
   for (size_t turn = 0; turn < panel.count() && lines_.size() < kMostLines; ++turn) {
     if (panel.scattered(turn).size() > 1) lines_.push_back(panel.scattered(turn));
   }
+  parallel_for(series.size(), [&](size_t i) { heads_[i] = head_of(series[i], lines_, 1); });
 }
 
 Filler EndReader::tail_of(const Equation& equation, std::span<const Timeline> lines) const {
@@ -128,7 +134,12 @@ Filler EndReader::tail_of(const Equation& equation, std::span<const Timeline> li
   const Series& column = *equation.column;
   const Series& source = *equation.source;
   const Formula& formula = equation.formula;
-  Edge edge{lines, true, 1, formula.reach(), surprise_needed_};
+  Edge edge{lines,
+            true,
+            1,
+            formula.reach(),
+            surprise_needed_,
+            static_cast<size_t>(std::max(0, -formula.from))};
   if (formula.kind == Formula::Kind::kBackfill) {
     const auto is_empty = [&](Place place) -> Hit {
       return std::isnan(source[place.row()]) ? Hit(std::isnan(column[place.row()])) : std::nullopt;
@@ -157,25 +168,42 @@ bool EndReader::runs_on(const Equation& equation) const {
   formula.by_period = false;
   const Timeline joined = panel_->joined();
   EdgeTally across;
+  size_t changes = 0;
+  double previous = kNoValue;
   for (const Timeline line : std::span(lines_).first(std::min<size_t>(lines_.size(), 200))) {
     const Place last{joined, static_cast<size_t>(&line.back() - joined.data())};
     const Estimate estimate = evaluate(formula, *equation.source, *panel_, last);
-    if (estimate.known())
-      across.add(equation.column->agrees((*equation.column)[last.row()], estimate));
+    const double cell = (*equation.column)[last.row()];
+    if (!estimate.known() || std::isnan(cell)) continue;
+    across.add(equation.column->agrees(cell, estimate));
+    changes += std::exchange(previous, cell) != cell ? 1 : 0;
     if (across.is_hopeless()) return false;
   }
-  return across.is_all();
+  return across.is_all() && changes >= std::min<size_t>(8, lines_.size() - 1);
+}
+
+// It was computed on these very rows, so one of the table's two ends must show it.
+Ends EndReader::read_ungrouped(const Equation& equation) const {
+  const std::array joined{panel_->joined()};
+  const size_t reach = equation.formula.reach();
+  const auto is_empty = [](const Series& series, Timeline rows) {
+    return std::ranges::all_of(rows, [&](Row row) { return std::isnan(series[row]); });
+  };
+  const Filler tail = is_empty(*equation.column, joined[0].last(reach)) ? Filler::kEmpty
+                                                                        : tail_of(equation, joined);
+  const Filler head = is_empty(*equation.source, joined[0].first(reach))
+                          ? Filler::kEmpty
+                          : head_of(*equation.source, joined, reach);
+  return {tail, head, true};
 }
 
 Ends EndReader::read(const Equation& equation) const {
-  const std::array joined{panel_->joined()};
-  Ends ends{.column_tail = tail_of(equation, lines_)};
-  ends.ungrouped = ends.column_tail == Filler::kNone && runs_on(equation);
-  if (ends.ungrouped) ends.column_tail = tail_of(equation, joined);
-  const size_t depth = ends.column_tail == Filler::kNone ? 1 : equation.formula.reach();
-  if (ends.ungrouped) ends.source_head = head_of(*equation.source, joined, depth);
-  if (!ends.ungrouped || (ends.column_tail == Filler::kNone && ends.source_head == Filler::kNone)) {
-    ends.source_head = head_of(*equation.source, lines_, depth);
+  const Filler tail = tail_of(equation, lines_);
+  if (tail != Filler::kNone)
+    return {tail, head_of(*equation.source, lines_, equation.formula.reach())};
+  Ends ends = runs_on(equation) ? read_ungrouped(equation) : Ends();
+  if (ends.column_tail == Filler::kNone && ends.source_head == Filler::kNone) {
+    ends.source_head = heads_[static_cast<size_t>(equation.source - series_.data())];
   }
   return ends;
 }

@@ -30,10 +30,13 @@ class EndReader {
  private:
   Filler tail_of(const Equation& equation, std::span<const Timeline> lines) const;
   bool runs_on(const Equation& equation) const;
+  Ends read_ungrouped(const Equation& equation) const;
 
   const Panel* panel_;
+  std::span<const Series> series_;
   std::vector<Timeline> lines_;
   double surprise_needed_;
+  std::vector<Filler> heads_;
 };
 
 }  // namespace assay

@@ -154,21 +154,23 @@ class EncodingTrial {
 
   // Each group counts by how unlikely another sample's estimate is to land on its own.
   double surprise(std::span<const Row> examples) const {
-    std::map<double, size_t> with_sum;
+    std::set<double> sums;
     std::set<double> sizes;
+    size_t one_in_n = 0;
     for (const Row row : examples) {
-      ++with_sum[groups_->groups[groups_->group_of[row]].sum];
-      sizes.insert(groups_->groups[groups_->group_of[row]].rows);
+      const LabelGroup& group = groups_->groups[groups_->group_of[row]];
+      sums.insert(group.sum);
+      sizes.insert(group.rows);
+      const double rarer = std::min(group.sum, group.rows - group.sum);
+      one_in_n += rarer > 0 && std::fmod(group.rows, rarer) == 0 ? 1 : 0;
     }
-    with_sum.erase(0);
-    size_t with_any = 0;
-    for (const auto& [sum, count] : with_sum) with_any += count;
+    // With one winner a race, the size of the field gives the mean label, and is known.
+    const bool by_design =
+        !form_->leaves_one_out && groups_->is_binary && one_in_n == examples.size();
+    if (by_design || (sums.size() == 1 && !form_->leaves_one_out)) return 0;
     std::map<std::pair<double, double>, double> by_kind;
     for (const Row row : examples) {
       const LabelGroup& group = groups_->groups[groups_->group_of[row]];
-      // With one winner a race, the size of the field is the mean label, and is known.
-      if (group.sum == 0 || (!form_->leaves_one_out && 10 * with_sum[group.sum] >= 9 * with_any))
-        continue;
       by_kind[{group.rows, group.sum}] += surprise_of(group, sizes.size() == 1);
     }
     std::vector<double> surprises;

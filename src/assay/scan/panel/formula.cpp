@@ -193,8 +193,8 @@ std::string describe(const Formula& formula, std::string_view source) {
     default:
       break;
   }
-  const bool relative = formula.kind != FormulaKind::kRise && formula.kind != FormulaKind::kFall;
-  return fmt::format("the {}change in {} from {}", relative ? "relative " : "", source,
+
+  return fmt::format("the {}change in {} from {}", formula.is_ratio() ? "relative " : "", source,
                      formula.to > 0 ? fmt::format("the row to {} later", steps)
                                     : fmt::format("{} earlier to the row itself", steps));
 }

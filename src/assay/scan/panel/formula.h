@@ -33,6 +33,7 @@ struct Formula {
   // column that was computed before some rows were dropped, repeated or filled in.
   bool by_period = false;
 
+  bool is_ratio() const { return kind >= Kind::kGrowth && kind <= Kind::kLogRatio; }
   bool is_open() const { return from == -kOpen || to == kOpen; }
   // How many last rows of a timeline it has no full answer for.
   size_t reach() const { return to == kOpen ? 1 : static_cast<size_t>(to); }

@@ -32,7 +32,8 @@ class FormulaScreen {
  public:
   FormulaScreen(const Panel& panel, std::span<const Series> series, uint64_t seed)
       : panel_(&panel),
-        formulas_(formulas_up_to(panel.longest(), series.size() <= kMostColumnsSearchedFully)),
+        is_wide_(series.size() > kMostColumnsSearchedFully),
+        formulas_(formulas_up_to(panel.longest(), !is_wide_)),
         places_(sample_places(series.size(), seed)),
         contemporaries_(pair_by_period()),
         index_(columns_of(series), rows_of_places()) {}
@@ -46,10 +47,16 @@ class FormulaScreen {
     if (anchors.empty()) return found;
     const bool has_holes =
         !panel_->is_regular() || std::ranges::any_of(anchors, [&](const Place& place) {
-          return std::isnan(source[place.line[place.at - 1]]);
+          // A wide table's many lags all start empty, which is no hole.
+          return std::isnan(source[place.line[place.at - 1]]) &&
+                 (!is_wide_ || !std::isnan(source[place.line.front()]));
         });
+    const auto zeros = std::ranges::count_if(
+        anchors, [&](const Place& place) { return source[place.row()] == 0; });
+    const bool is_often_zero = 3 * zeros > std::ssize(anchors);
     Sieve sieve(index_);
     for (Formula formula : formulas_) {
+      if (is_often_zero && formula.is_ratio()) continue;
       if (!suits(formula, source) || found.size() > kMostEquationsOfASource) continue;
       try_formula(formula, source, anchors, sieve, found);
       formula.by_period = true;
@@ -153,9 +160,13 @@ class FormulaScreen {
                    Sieve& sieve, std::vector<Equation>& found) const {
     constexpr size_t kEnoughRows = 24;
     constexpr size_t kFewestRows = 5;
+    // What hardly moves agrees with every sparse column, and a wide table has too many to verify.
+    const bool must_move = is_wide_ && !source.is_label();
     sieve.reset();
     size_t rows = 0;
     size_t telling = 0;
+    size_t changes = 0;
+    double previous = kNoValue;
     for (const Place& anchor : anchors) {
       const Place place = place_for(formula, anchor);
       if (place.at >= place.line.size()) continue;
@@ -164,15 +175,18 @@ class FormulaScreen {
       if (!estimate.known()) continue;
       if (!sieve.keep(place.row(), estimate)) return;
       telling += estimate.value != source[place.row()] ? 1 : 0;
-      if (++rows >= kEnoughRows && telling >= kFewestRows) break;
+      changes += std::exchange(previous, estimate.value) != estimate.value ? 1 : 0;
+      if (++rows >= kEnoughRows && std::min(telling, changes / 2) >= kFewestRows) break;
+      if (must_move && rows >= kEnoughRows && 32 * changes <= rows) return;
     }
-    if (rows < kFewestRows || telling < 2) return;
+    if (rows < kFewestRows || telling < 2 || (must_move && changes < 3)) return;
     for (const Series* column : sieve.left()) {
       if (&column->column() != &source.column()) found.push_back({column, &source, formula});
     }
   }
 
   const Panel* panel_;
+  bool is_wide_;
   std::vector<Formula> formulas_;
   std::vector<Place> places_;
   std::vector<std::pair<Row, Row>> contemporaries_;

@@ -1,6 +1,7 @@
 #include "assay/scan/panel/planned.h"
 
 #include <map>
+#include <numeric>
 
 namespace assay {
 namespace {
@@ -26,7 +27,7 @@ bool goes_one_way(std::span<const double> values, double slack) {
 struct Course {
   size_t lines = 0;
   size_t one_way = 0;
-  size_t steady = 0;  // One way, by steps a period that change one way too.
+  size_t steady = 0;  // One way, by steps a row or a period that change one way too.
 };
 
 Course course_of(const Series& source, const Panel& panel, std::span<const Timeline> lines) {
@@ -45,7 +46,11 @@ Course course_of(const Series& source, const Panel& panel, std::span<const Timel
     // A flag that turns on goes one way, but not to plan.
     if (std::ranges::count_if(steps, [](double step) { return step != 0; }) < 2) continue;
     ++course.one_way;
-    course.steady += goes_one_way(steps, 4 * source.error(cells.front())) ? 1 : 0;
+    const double slack = 4 * source.error(cells.front());
+    std::vector<double> row_steps(cells.size());
+    std::adjacent_difference(cells.begin(), cells.end(), row_steps.begin());
+    course.steady +=
+        goes_one_way(steps, slack) || goes_one_way(std::span(row_steps).subspan(1), slack) ? 1 : 0;
   }
   return course;
 }

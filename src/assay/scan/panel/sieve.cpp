@@ -62,6 +62,7 @@ CellIndex::Ranges CellIndex::index_row(Row row) const {
   const size_t last = ranges.bounds.size();
   ranges.bounds.resize(std::bit_ceil(last + 1) - 1, std::numeric_limits<double>::infinity());
   ranges.members.resize((last + 1) * words_);
+  ranges.filled.resize(words_);
   std::vector<uint64_t> empty(words_);
   for (size_t i = 0; i < cells.size(); ++i) {
     const uint64_t bit = uint64_t{1} << i % 64;
@@ -69,6 +70,7 @@ CellIndex::Ranges CellIndex::index_row(Row row) const {
       empty[i / 64] |= may_be_empty_[i] * bit;
       continue;
     }
+    ranges.filled[i / 64] |= bit;
     const double tolerance = columns_[i]->tolerance(cells[i]);
     size_t range = ranges.range_of(cells[i] - tolerance);
     ranges.members[range * words_ + i / 64] |= bit;
@@ -82,9 +84,13 @@ CellIndex::Ranges CellIndex::index_row(Row row) const {
   return ranges;
 }
 
-void Sieve::reset() { alive_ = index_->all_; }
+void Sieve::reset() {
+  alive_ = index_->all_;
+  rows_.clear();
+}
 
 bool Sieve::keep(Row row, Estimate estimate) {
+  rows_.push_back(row);
   if (index_->slots_.empty() || index_->slots_[row] < 0) return keep_directly(row, estimate);
   const CellIndex::Ranges& ranges = index_->ranges_[index_->slots_[row]];
   const size_t words = alive_.size();
@@ -126,10 +132,31 @@ bool Sieve::keep_directly(Row row, Estimate estimate) {
   return any != 0;
 }
 
+uint64_t Sieve::filled_in(Row row, size_t word) const {
+  if (!index_->slots_.empty() && index_->slots_[row] >= 0)
+    return index_->ranges_[index_->slots_[row]].filled[word];
+  uint64_t filled = 0;
+  for (uint64_t bits = alive_[word]; bits != 0; bits &= bits - 1) {
+    const auto bit = static_cast<size_t>(std::countr_zero(bits));
+    if (std::isfinite((*index_->columns_[64 * word + bit])[row])) filled |= uint64_t{1} << bit;
+  }
+  return filled;
+}
+
 std::vector<const Series*> Sieve::left() const {
   std::vector<const Series*> columns;
   for (size_t word = 0; word < alive_.size(); ++word) {
-    for (uint64_t bits = alive_[word]; bits != 0; bits &= bits - 1) {
+    if (alive_[word] == 0) continue;
+    uint64_t once = 0;
+    uint64_t twice = 0;
+    uint64_t thrice = 0;
+    for (const Row row : rows_) {
+      const uint64_t filled = filled_in(row, word);
+      thrice |= twice & filled;
+      twice |= once & filled;
+      once |= filled;
+    }
+    for (uint64_t bits = alive_[word] & thrice; bits != 0; bits &= bits - 1) {
       columns.push_back(index_->columns_[64 * word + static_cast<size_t>(std::countr_zero(bits))]);
     }
   }

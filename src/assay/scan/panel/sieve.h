@@ -26,6 +26,7 @@ class CellIndex {
   struct Ranges {
     std::vector<double> bounds;
     std::vector<uint64_t> members;  // `words_` for each range.
+    std::vector<uint64_t> filled;
 
     size_t range_of(double value) const;
   };
@@ -49,12 +50,16 @@ class Sieve {
   void reset();
   // Returns whether any column is left.
   bool keep(Row row, Estimate estimate);
+  // Those that are left and were filled in three of the rows, or more.
   std::vector<const Series*> left() const;
 
  private:
   bool keep_directly(Row row, Estimate estimate);
 
+  uint64_t filled_in(Row row, size_t word) const;
+
   const CellIndex* index_;
+  std::vector<Row> rows_;
   std::vector<uint64_t> alive_;
 };
 
