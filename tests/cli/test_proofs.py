@@ -99,6 +99,17 @@ def test_repeated_rows_and_empty_sources_hide_nothing(named, random):
     assert named(frame) == {"a": "critical", "b": "critical", "c": "critical"}
 
 
+def test_lags_of_a_label_that_stays_on_are_no_window_of_it(named, frame, random):
+    frame["y"] = pd.Series(random.random(len(frame)) < 0.04).groupby(frame.id).cummax().astype(int)
+    lags = {f"a{step}": by(frame, "y").shift(step).fillna(0) for step in (1, 2, 3)}
+    assert named(frame.assign(**lags, z=by(frame, "y").shift(-1).fillna(0))) == {"z": "critical"}
+
+
+def test_the_slack_of_coarse_rounding_proves_nothing(named, frame, random):
+    coarse = {name: 0.24 + 0.01 * (random.random(len(frame)) < 0.4) for name in "abc"}
+    assert named(frame.assign(**coarse)) == {}
+
+
 def test_a_single_series(named, random):
     frame = make_panel(random, entities=1, months=400)
     frame = frame.assign(

@@ -37,6 +37,7 @@ class SimpleGuesses {
     guess(present + std::exchange(last_offset_, cell - present));
     guess(std::exchange(last_cell_, cell));
     guess(honest_twin(place));
+    guess(oldest_in_window(place));
     guess(counted_on(place));
     const bool has_next =
         place.at + 1 < place.line.size() && equation_.formula.kind != Formula::Kind::kBackfill;
@@ -83,6 +84,13 @@ class SimpleGuesses {
     size_t wrong = 0;
   };
 
+  // The minimum of a series that only rises is an honest lag.
+  double oldest_in_window(Place place) const {
+    const Formula& formula = equation_.formula;
+    const size_t at = place.at + static_cast<size_t>(formula.from);
+    return formula.from < 0 && at < place.at ? (*equation_.source)[place.line[at]] : kNoValue;
+  }
+
   // Where a counter would be by now.
   double counted_on(Place place) const {
     if (place.at < 2) return kNoValue;
@@ -107,7 +115,7 @@ class SimpleGuesses {
 
   Equation equation_;
   const Panel* panel_;
-  std::array<Tally, 8 + kSeasons.size()> tallies_{};
+  std::array<Tally, 9 + kSeasons.size()> tallies_{};
   Memory by_period_{};
   Memory by_depth_{};
   double last_offset_ = kNoValue;

@@ -189,11 +189,11 @@ Ends EndReader::read_ungrouped(const Equation& equation) const {
   const auto is_empty = [](const Series& series, Timeline rows) {
     return std::ranges::all_of(rows, [&](Row row) { return std::isnan(series[row]); });
   };
+  if (is_empty(*equation.source, joined[0].first(reach)))
+    return {tail_of(equation, joined), Filler::kEmpty, true};
   const Filler tail = is_empty(*equation.column, joined[0].last(reach)) ? Filler::kEmpty
                                                                         : tail_of(equation, joined);
-  const Filler head = is_empty(*equation.source, joined[0].first(reach))
-                          ? Filler::kEmpty
-                          : head_of(*equation.source, joined, reach);
+  const Filler head = head_of(*equation.source, joined, reach);
   return {tail, head, true};
 }
 

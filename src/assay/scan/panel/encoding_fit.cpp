@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <map>
 #include <set>
 
 namespace assay {
@@ -168,14 +167,11 @@ class EncodingTrial {
     const bool by_design =
         !form_->leaves_one_out && groups_->is_binary && one_in_n == examples.size();
     if (by_design || (sums.size() == 1 && !form_->leaves_one_out)) return 0;
-    std::map<std::pair<double, double>, double> by_kind;
-    for (const Row row : examples) {
-      const LabelGroup& group = groups_->groups[groups_->group_of[row]];
-      by_kind[{group.rows, group.sum}] += surprise_of(group, sizes.size() == 1);
-    }
     std::vector<double> surprises;
-    surprises.reserve(by_kind.size());
-    for (const auto& [kind, surprise] : by_kind) surprises.push_back(surprise);
+    surprises.reserve(examples.size());
+    for (const Row row : examples)
+      surprises.push_back(surprise_of(groups_->groups[groups_->group_of[row]], sizes.size() == 1));
+    // Each fitted parameter buys one group.
     std::ranges::sort(surprises);
     double total = 0;
     for (size_t i = 0; i + form_->parameters < surprises.size(); ++i) total += surprises[i];

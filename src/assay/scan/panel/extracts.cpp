@@ -49,11 +49,12 @@ std::vector<double> meanings_of_cells(const Column& column, Dictionary& words, b
 }
 
 // 20240131 or 01/2024 beside a column of dates.
-Column as_dates_if_possible(const Column& column, const Column& other) {
-  if (other.type() != ColumnType::kTime) return column;
+Column as_dates_if_possible(const Column& column, ColumnType other) {
+  if (other != ColumnType::kTime) return column;
   try {
     Column axis = as_time_axis(column);
-    return axis.type() == ColumnType::kTime ? axis : column;
+    if (axis.type() == ColumnType::kTime) return axis;
+    return column;
   } catch (const Error&) {
     return column;
   }
@@ -70,8 +71,9 @@ Distinct shared_key(const Column& now, const Column& then) {
   const bool as_spelled = now.is_text() && then.is_text() &&
                           (tells_spellings_apart(now) || tells_spellings_apart(then));
   Dictionary words;
-  std::vector<double> cells = meanings_of_cells(as_dates_if_possible(now, then), words, as_spelled);
-  std::ranges::copy(meanings_of_cells(as_dates_if_possible(then, now), words, as_spelled),
+  std::vector<double> cells =
+      meanings_of_cells(as_dates_if_possible(now, then.type()), words, as_spelled);
+  std::ranges::copy(meanings_of_cells(as_dates_if_possible(then, now.type()), words, as_spelled),
                     std::back_inserter(cells));
   return distinct_values(Column("", ColumnType::kReal, std::move(cells)));
 }
@@ -201,8 +203,8 @@ MatchedRows match_rows(const Dataset& data, const Table& now, const Table& then)
 
 std::optional<CellPairs> pair_cells(const Column& now, const Column& then,
                                     const MatchedRows& rows) {
-  const Column first = as_dates_if_possible(now, then).take(rows.now);
-  const Column second = as_dates_if_possible(then, now).take(rows.then);
+  const Column first = as_dates_if_possible(now, then.type()).take(rows.now);
+  const Column second = as_dates_if_possible(then, now.type()).take(rows.then);
   Dictionary words;
   CellPairs cells{meanings_of_cells(first, words, false), meanings_of_cells(second, words, false)};
   undo_rounding(cells, first, second);

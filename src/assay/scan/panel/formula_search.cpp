@@ -78,6 +78,9 @@ class FormulaScreen {
               formula.kind == Formula::Kind::kFall);
     }
     if (formula.to == 0 && !source.is_label()) return false;
+    // The median of a label that stays on is a mean of its lags.
+    if (formula.statistic == Statistic::kMedian && formula.from < 0 && source.is_label())
+      return false;
     return source.is_amount() || formula.kind == Formula::Kind::kShift ||
            formula.kind == Formula::Kind::kBackfill;
   }
@@ -156,6 +159,12 @@ class FormulaScreen {
     return anchor;
   }
 
+  Estimate estimate_if_cheap(const Formula& formula, const Series& source, Place place) const {
+    if (place.at >= place.line.size()) return {};
+    if (!source.is_label() && !formula.is_open() && !index_.covers(place.row())) return {};
+    return evaluate(formula, source, *panel_, place);
+  }
+
   void try_formula(const Formula& formula, const Series& source, std::span<const Place> anchors,
                    Sieve& sieve, std::vector<Equation>& found) const {
     constexpr size_t kEnoughRows = 24;
@@ -169,9 +178,7 @@ class FormulaScreen {
     double previous = kNoValue;
     for (const Place& anchor : anchors) {
       const Place place = place_for(formula, anchor);
-      if (place.at >= place.line.size()) continue;
-      if (!source.is_label() && !formula.is_open() && !index_.covers(place.row())) continue;
-      const Estimate estimate = evaluate(formula, source, *panel_, place);
+      const Estimate estimate = estimate_if_cheap(formula, source, place);
       if (!estimate.known()) continue;
       if (!sieve.keep(place.row(), estimate)) return;
       telling += estimate.value != source[place.row()] ? 1 : 0;

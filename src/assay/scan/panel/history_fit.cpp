@@ -1,7 +1,6 @@
 #include "assay/scan/panel/history_fit.h"
 
 #include <array>
-#include <map>
 
 #include "assay/base/parallel.h"
 #include "assay/scan/panel/sieve.h"
@@ -160,7 +159,7 @@ class HistoryScreen {
                        std::vector<Summary>& summaries, Sieve& sieve,
                        std::vector<HistoryEquation>& found) {
     const Series* source = equation.source;
-    const bool cached = source && equation.statistic != Statistic::kCount;
+    const bool cached = source != nullptr && equation.statistic != Statistic::kCount;
     sieve.reset();
     size_t telling = 0;
     for (size_t i = 0; i < lines.size() && telling < kEnoughEntities; ++i) {
@@ -185,17 +184,59 @@ class HistoryScreen {
   CellIndex index_;
 };
 
+// A hash of text has no scale on which to be near, and dates may come by the month.
+double least_step_of(ColumnType type) {
+  switch (type) {
+    case ColumnType::kText:
+      return std::numeric_limits<double>::infinity();
+    case ColumnType::kTime:
+      return 31 * 86400;
+    case ColumnType::kReal:
+      return 0;
+    default:
+      return 1;
+  }
+}
+
+// One entity's rows against their estimates.
+struct HistoryMatch {
+  size_t rows = 0;
+  bool agrees = true;
+  double blur = 0;    // The width of the values that would have agreed as well.
+  double spread = 0;  // Of the column.
+};
+
+HistoryMatch match_history(const Series& column, const EntityHistory& history, Timeline line) {
+  HistoryMatch match;
+  Summary cells(column);
+  for (const Row row : line) {
+    const Estimate estimate = history.at(row);
+    if (!estimate.known() || !std::isfinite(column[row])) continue;
+    cells.add(row);
+    match.agrees = match.agrees && column.agrees(column[row], estimate);
+    match.blur = std::max(match.blur, 2 * (column.tolerance(estimate.value) + estimate.slack));
+  }
+  match.rows = cells.count();
+  match.spread = cells.get(Statistic::kRange).value;
+  return match;
+}
+
 // Either many entities depart from the usual value, or a few hit values that are hard to hit.
-double surprise_of_statistics(const std::map<double, size_t>& counts, size_t entities,
-                              size_t telling, double resolution) {
-  if (counts.size() < 2) return 0;
-  size_t usual = 0;
-  for (const auto& [value, count] : counts) usual = std::max(usual, count);
-  const size_t unusual = std::min({entities - usual, telling, entities / 2});
-  const double range = counts.rbegin()->first - counts.begin()->first;
-  const auto values = static_cast<double>(std::min(counts.size(), telling));
+double surprise_of_statistics(std::vector<double> statistics, size_t telling, double blur,
+                              double least_step) {
+  if (statistics.empty()) return 0;
+  std::ranges::sort(statistics);
+  const size_t entities = statistics.size();
+  const double usual = statistics[entities / 2];
+  const auto departing = static_cast<size_t>(std::ranges::count_if(
+      statistics, [&](double value) { return std::abs(value - usual) > 1.5 * blur; }));
+  const size_t unusual = std::min({departing, telling, entities / 2});
+  const double range = statistics.back() - statistics.front();
+  const size_t distinct = entities - std::ranges::unique(statistics).size();
+  const auto values = static_cast<double>(std::clamp<size_t>(telling, 1, distinct));
+  const double choices = range / values / std::max({blur, least_step, 1e-300});
   return std::max(unusual >= 8 ? log_choose(entities, unusual) : 0,
-                  (values - 1) * std::log(std::clamp(range / values / resolution, 1.0, 1e6)));
+                  (values - 1) * std::log(std::clamp(choices, 1.0, 1e6)));
 }
 
 }  // namespace
@@ -212,42 +253,32 @@ std::vector<HistoryEquation> screen_histories(const Panel& panel, std::span<cons
 }
 
 HistoryFit fit_history(const HistoryEquation& equation, const Panel& panel) {
-  constexpr size_t kEntitiesWeighed = 5000;
   const Series& column = *equation.column;
+  const bool is_itself = equation.use == HistoryUse::kItself;
   HistoryFit fit;
   size_t exceptions = 0;
-  size_t weighed = 0;
-  std::map<double, size_t> counts;
-  double resolution = column.column().type() == ColumnType::kReal ? 0 : 1;
+  std::vector<double> statistics;
+  double blur = 0;
   for (size_t turn = 0; turn < panel.count(); ++turn) {
     const Timeline line = panel.scattered(turn);
     std::optional<Summary> summary;
     if (equation.source) summary.emplace(*equation.source, line);
     const EntityHistory history(equation, line, summary ? &*summary : nullptr);
-    size_t rows = 0;
-    bool agrees = true;
-    for (const Row row : line) {
-      const Estimate estimate = history.at(row);
-      if (!estimate.known() || !std::isfinite(column[row])) continue;
-      ++rows;
-      agrees = agrees && column.agrees(column[row], estimate);
-      resolution = std::max(resolution, 2 * (column.tolerance(estimate.value) + estimate.slack));
-    }
-    if (!agrees && ++exceptions > 4 + fit.entities / 20) return {};
+    const HistoryMatch match = match_history(column, history, line);
+    if (!match.agrees && ++exceptions > 4 + fit.entities / 20) return {};
     // A value that is only written into the last row is known by then.
-    if (!agrees || rows < std::min<size_t>(2, line.size())) continue;
-    fit.rows += rows;
+    if (!match.agrees || match.rows < std::min<size_t>(2, line.size())) continue;
+    fit.rows += match.rows;
     ++fit.entities;
+    // Scaling a coarsely rounded source can leave so much slack that anything fits.
+    if (!is_itself && match.spread < 4 * match.blur) continue;
     if (history.tells()) fit.telling.push_back(line);
-    if (fit.telling.size() > kEntitiesWeighed) continue;
-    ++counts[history.statistic()];
-    ++weighed;
+    statistics.push_back(history.statistic());
+    blur = std::max(blur, is_itself ? match.blur : 2 * equation.source->error(history.statistic()));
   }
   if (100 * exceptions > fit.telling.size()) return {};
-  // A hash of text has no scale on which to be near.
-  if (column.column().is_text()) resolution = std::numeric_limits<double>::infinity();
-  if (column.column().type() == ColumnType::kTime) resolution = 31 * 86400;
-  fit.surprise = surprise_of_statistics(counts, weighed, fit.telling.size(), resolution);
+  fit.surprise = surprise_of_statistics(std::move(statistics), fit.telling.size(), blur,
+                                        least_step_of(column.column().type()));
   return fit;
 }
 

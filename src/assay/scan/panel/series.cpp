@@ -63,7 +63,7 @@ Precision precision_of_whole_numbers(std::span<const double> values) {
 std::optional<double> spelled_number(std::string_view text) {
   double number = 0;
   const char* end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, number);
+  const auto result = std::from_chars(text.data(), text.data() + text.size(), number);
   if (result.ec != std::errc() || result.ptr != end || !(std::abs(number) < 1e15)) return {};
   return number;
 }
@@ -139,9 +139,8 @@ std::vector<Series> label_series(const Dataset& data, const Table& table) {
   }
   // A target of 0 and 1 is its own indicator.
   if (binary && labels.is_amount() && values == std::vector<double>{0, 1}) values.pop_back();
-  for (auto value = values.rbegin(); value != values.rend(); ++value) {
-    series.push_back(labels.indicator(*value));
-  }
+  std::ranges::reverse(values);
+  for (const double value : values) series.push_back(labels.indicator(value));
   if (!binary && labels.column().is_text()) series.push_back(labels.numbered());
   return series;
 }

@@ -43,8 +43,8 @@ CellIndex::Ranges CellIndex::index_row(Row row) const {
   constexpr size_t kBounds = 63;
   std::vector<double> cells(columns_.size());
   std::ranges::transform(columns_, cells.begin(), [&](const Series* one) { return (*one)[row]; });
-  std::vector<double> picks;
-  for (size_t i = 0; i < kBounds; ++i) picks.push_back(cells[i * cells.size() / kBounds]);
+  std::vector<double> picks(kBounds);
+  for (size_t i = 0; i < kBounds; ++i) picks[i] = cells[i * cells.size() / kBounds];
   std::erase_if(picks, [](double pick) { return !std::isfinite(pick); });
   std::ranges::sort(picks);
 

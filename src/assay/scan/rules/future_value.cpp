@@ -118,7 +118,9 @@ class LookaheadJudge {
       return std::nullopt;
     }
     // Only a lag whose own source is not in the table could make a window honest.
-    if (kind == Formula::Kind::kWindow && !could_be_owed(equation)) return Severity::kHigh;
+    if (kind == Formula::Kind::kWindow && equation.formula.statistic != Statistic::kMedian &&
+        !could_be_owed(equation))
+      return Severity::kHigh;
     return NameWords(equation.column->name()).has("next,lead,future,forward,fwd,ahead")
                ? Severity::kMedium
                : Severity::kLow;
