@@ -20,12 +20,14 @@ class SimpleGuesses {
     const Series& column = *equation_.column;
     const double cell = column[place.row()];
     const double present = (*equation_.source)[place.row()];
+    // Two cells at opposite ends of an estimate's slack both agree with it.
+    const double slack = estimate.slack > 0 ? 2 * estimate.slack + column.tolerance(cell) : 0;
     size_t next = 0;
     const auto guess = [&](double value) {
       Tally& tally = tallies_.at(next++);
       if (std::isnan(value)) return;
       ++tally.made;
-      tally.wrong += column.agrees(cell, {value, estimate.slack}) ? 0 : 1;
+      tally.wrong += column.agrees(cell, {value, slack}) ? 0 : 1;
     };
     const auto guess_as_before = [&](Memory& memory, size_t key) {
       auto& [known_key, value] = memory.at(key % memory.size());
