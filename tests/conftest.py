@@ -41,7 +41,7 @@ def program():
 
 @pytest.fixture(scope="session")
 def assay():
-    """Runs the program. Whatever it prints for --json must fit the published schema."""
+    """Runs the program. Whatever JSON it prints must fit the published schema."""
 
     def run(*arguments, env=None, **options):
         done = subprocess.run(
@@ -53,7 +53,7 @@ def assay():
         )
         assert done.returncode in (0, 1, 2), done.stderr
         result = Run(done.returncode, done.stdout, done.stderr)
-        if "--json" in arguments:
+        if done.stdout.startswith("{") and "sarif" not in arguments:
             SCHEMA.validate(result.report)
         return result
 

@@ -11,7 +11,7 @@ namespace {
 std::string choices_of(const CLI::Option& option) {
   const std::string type = option.get_type_name();
   const size_t open = type.find('{');
-  if (open == std::string::npos) return {};
+  if (open == std::string::npos || type[open + 1] == ',') return {};
   std::string words = type.substr(open + 1, type.find('}') - open - 1);
   std::ranges::replace(words, ',', ' ');
   return words;

@@ -54,13 +54,13 @@ def test_changes_that_say_nothing_new_are_only_suspected(compare, then, random):
     )
     then["x"] = then.x.mask((then.y == 1) & (random.random(len(then)) < 0.4))
     now = then.assign(x=then.x.fillna(50), calls=then.calls * 100, flag=then.flag + (then.n > 14))
-    assert named(compare(now, then)) == dict.fromkeys(["x", "calls", "flag"], "medium")
+    assert named(compare(now, then)) == dict.fromkeys(["x", "calls", "flag"], "low")
 
 
 def test_an_entity_counts_once(compare, random):
     then = make_panel(random, entities=12, months=200)
     then["y"] = then.id % 2
-    assert named(compare(then.assign(x=then.x + then.id.isin([1, 3])), then)) == {"x": "medium"}
+    assert named(compare(then.assign(x=then.x + then.id.isin([1, 3])), then)) == {"x": "low"}
 
 
 def test_changed_labels_are_no_leak(compare, then):

@@ -23,9 +23,9 @@ std::string relative_to(const std::string& config, const std::string& file) {
   namespace fs = std::filesystem;
   const fs::path whole = fs::absolute(file);
   // The folder's links are followed, as they will be when the path is read; the file's own is kept.
-  return fs::relative(whole.parent_path(), fs::absolute(config).parent_path())
-      .append(whole.filename().string())
-      .lexically_normal();
+  const fs::path folder = fs::relative(whole.parent_path(), fs::absolute(config).parent_path());
+  const fs::path near = (folder / whole.filename()).lexically_normal();
+  return fs::path(file).is_absolute() && *near.begin() == ".." ? whole : near;
 }
 
 }  // namespace

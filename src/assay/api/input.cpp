@@ -224,11 +224,12 @@ Input load_input(const DataRequest& request, Report& report) {
   return {std::move(input.config), std::move(data)};
 }
 
-void scan_input(const Input& input, ScanPurpose purpose, Report& report) {
+void scan_input(Input& input, ScanPurpose purpose, Report& report) {
   ScanResult scan =
       scan_dataset(input.data, {purpose, report.provenance.seed, input.config.ignore});
   for (Finding& finding : scan.findings) finding.from_scan = true;
   report.add(scan.findings, scan.not_checked);
+  input.data.restored = std::move(scan.restored);
   report.ignored = std::move(scan.ignored);
   report.complete = report.complete && scan.complete;
 }

@@ -30,6 +30,6 @@ struct Input {
 Input load_input(const DataRequest& request, Report& report);
 
 // Adds what the scan finds to `report`.
-void scan_input(const Input& input, ScanPurpose purpose, Report& report);
+void scan_input(Input& input, ScanPurpose purpose, Report& report);
 
 }  // namespace assay

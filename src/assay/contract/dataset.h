@@ -85,7 +85,9 @@ struct Dataset {
   // With an entity or a time: `table` before any row was dropped, since a column may have been
   // computed from those too.
   std::optional<Table> history{};
-  std::optional<Table> earlier{};   // An older extract, as it was read.
+  std::optional<Table> earlier{};  // An older extract, as it was read.
+  // The features that the scan found overwritten, with that extract's values back in them.
+  std::vector<Column> restored{};
   std::vector<size_t> features{};   // Every column without one of the roles above.
   std::vector<size_t> forbidden{};  // The features that are declared unknown at prediction time.
   std::vector<KnownColumn> known{};

@@ -11,6 +11,7 @@
 #include "assay/leakage/fold_plan.h"
 #include "assay/leakage/ladder.h"
 #include "assay/leakage/measure.h"
+#include "assay/leakage/overwrites.h"
 #include "assay/leakage/suspects/price.h"
 #include "assay/leakage/suspects/search.h"
 #include "assay/leakage/verdict.h"
@@ -85,6 +86,7 @@ void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress&
     audit.tier = settings.tier;
     measured = measure_audit(data, plan, settings, progress, audit);
     report.add(measured.findings, {});
+    price_overwrites(data, plan, measured.deployable, settings, progress, report.findings);
     score_columns_alone(data, plan, settings.seed, report.columns);
   }
   if (measurable || (data.periods && plan.can_mix_periods())) {

@@ -11,6 +11,9 @@
 namespace assay {
 namespace {
 
+constexpr size_t kRangesAlone = 64;
+constexpr size_t kMostValuesAsCategories = 20;
+
 // The plan's folds, as places in the sample.
 struct SampledFolds {
   SampledFolds(const FoldPlan& plan, const Sample& sample) : listed(plan.listed_folds().size()) {
@@ -40,7 +43,20 @@ struct SampledFolds {
   std::vector<uint32_t> pooled;
 };
 
-std::vector<float> predict_by_level(Coded levels, const Labels& labels,
+// Lets each range borrow from those within `reach`, the nearer the more. The last entry is for
+// empty cells, and stays.
+void blur(std::vector<double>& totals, size_t reach) {
+  const std::vector<double> own(totals.begin(), totals.end() - 1);
+  for (size_t range = 0; range < own.size(); ++range) {
+    for (size_t step = 1; step < reach; ++step) {
+      const double near = (range >= step ? own[range - step] : 0) +
+                          (range + step < own.size() ? own[range + step] : 0);
+      totals[range] += near * static_cast<double>(reach - step) / static_cast<double>(reach);
+    }
+  }
+}
+
+std::vector<float> predict_by_level(Coded levels, bool are_ranges, const Labels& labels,
                                     std::span<const Fold> folds) {
   std::vector<float> predictions(labels.outputs * labels.size());
   for (size_t output = 0; output < labels.outputs; ++output) {
@@ -57,6 +73,12 @@ std::vector<float> predict_by_level(Coded levels, const Labels& labels,
         sums[levels.level(place)] += label_of(place);
         ++rows[levels.level(place)];
         mean += label_of(place) / static_cast<double>(fold.train_count);
+      }
+      if (are_ranges) {
+        const auto reach = static_cast<size_t>(
+            4 * kRangesAlone / std::sqrt(static_cast<double>(fold.train_count + 1)));
+        blur(sums, reach);
+        blur(rows, reach);
       }
       // An AUC pooled over folds would otherwise rank the folds' own rates.
       const double base = labels.metric == Metric::kR2 ? mean : 0;
@@ -78,17 +100,18 @@ void score_columns_alone(const Dataset& data, const FoldPlan& plan, uint64_t see
   const Sample sample(data, plan.labels(), seed);
   const SampledFolds folds(plan, sample);
   const Labels& labels = sample.labels();
-  const auto ranges = static_cast<size_t>(std::sqrt(static_cast<double>(sample.size())) / 2);
   parallel_for(data.features.size(), [&](size_t i) {
-    const Column cells = model_columns(data, {&data.features[i], 1}).front().take(sample.rows());
+    const Column cells =
+        model_column(data, data.table.column(data.features[i])).take(sample.rows());
     Distinct values = distinct_values(cells);
     size_t count = values.count();
-    if (!cells.is_text() && count > ranges) {
-      values.codes = quantile_bins({values.codes, count}, ranges);
-      count = ranges;
+    const bool are_ranges = !cells.is_text() && count > kMostValuesAsCategories;
+    if (are_ranges) {
+      values.codes = quantile_bins({values.codes, count}, kRangesAlone);
+      count = kRangesAlone;
     }
     const std::vector<float> predictions =
-        predict_by_level({values.codes, count}, labels, folds.folds);
+        predict_by_level({values.codes, count}, are_ranges, labels, folds.folds);
     const auto score = [&](std::span<const uint32_t> places) -> std::optional<double> {
       const Labels tested = labels.take(places);
       if (!tested.can_be_scored()) return std::nullopt;

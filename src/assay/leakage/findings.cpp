@@ -83,17 +83,16 @@ Evidence evidence_of(const Gap& gap, std::string higher, std::string lower,
           {"interval", std::vector{gap.low, gap.high}}};
 }
 
-std::string explain_no_leak(const Measurement& measurement, Verdict verdict,
-                            const MetricName& metric) {
+std::string explain_no_leak(const Measurement& measurement, Verdict verdict, const Audit& audit) {
   const Gap& gap = measurement.gap;
   if (measurement.attribution.shares.empty()) {
     return fmt::format(
         "No feature is forbidden and none is suspect, so the {} of {:.4f} stands as measured.",
-        metric.label, gap.deployable);
+        audit.metric.label, gap.deployable);
   }
   const std::string scores =
-      fmt::format("the {} is {:.4f} with the forbidden columns and {:.4f} without", metric.label,
-                  gap.with_forbidden, gap.deployable);
+      fmt::format("the {} is {:.4f} with the forbidden columns and {:.4f} without",
+                  audit.metric.label, gap.with_forbidden, gap.deployable);
   if (verdict == Verdict::kTrusted) {
     return fmt::format("{}: {}.", gap.high < 0 ? "No leak, only a loss" : "No leak beyond noise",
                        scores);
@@ -167,20 +166,20 @@ Finding unknown_labels_finding(const Gap& gap) {
 
 std::span<const Rule> leakage_rules() { return kLeakageRules; }
 
-std::string explain_leakage(const Measurement& measurement, Verdict verdict,
-                            const MetricName& metric) {
+std::string explain_leakage(const Measurement& measurement, Verdict verdict, const Audit& audit) {
   const bool pooled = measurement.window == Window::kPooled;
   if (pooled && (verdict == Verdict::kTrusted || !measurement.shows_a_leak())) {
-    return explain_no_leak(measurement, verdict, metric);
+    return explain_no_leak(measurement, verdict, audit);
   }
   const Gap& gap = measurement.gap;
   const std::string leak = fmt::format(
       "{:.4f} of the {:.4f} {} {} false, and comes from {}.", gap.leakage, gap.with_forbidden,
-      metric.label, gap.low > 0 && verdict != Verdict::kInconclusive ? "is" : "may be",
+      audit.metric.label, gap.low > 0 && verdict != Verdict::kInconclusive ? "is" : "may be",
       quote_all(accused_columns(measurement.attribution), 3));
   if (pooled) {
-    return fmt::format("{} The score to expect in use is {:.4f}. {}", leak, gap.deployable,
-                       explain_null(verdict));
+    return fmt::format("{} {} {:.4f}. {}", leak,
+                       audit.suspects.empty() ? "The score to expect in use is" : "That leaves",
+                       gap.deployable, explain_null(verdict));
   }
   return fmt::format("In {}, {} The pooled forward folds hide this. {}",
                      measurement.window == Window::kAcrossTime
@@ -189,12 +188,11 @@ std::string explain_leakage(const Measurement& measurement, Verdict verdict,
                      leak, explain_null(verdict));
 }
 
-Finding leakage_finding(const Measurement& measurement, const Rung& rung,
-                        const MetricName& metric) {
+Finding leakage_finding(const Measurement& measurement, const Rung& rung, const Audit& audit) {
   Finding finding{.rule = rule_of(measurement.window),
                   .severity = rung.severity.value_or(Severity::kLow),
                   .basis = Basis::kMeasured,
-                  .message = explain_leakage(measurement, rung.verdict, metric),
+                  .message = explain_leakage(measurement, rung.verdict, audit),
                   .evidence = evidence_of(measurement.gap, "with_forbidden_score",
                                           "deployable_score", "fixable_leakage")};
   finding.evidence.emplace_back("verdict", std::string(name_of(rung.verdict)));

@@ -16,10 +16,9 @@ namespace assay {
 std::span<const Rule> leakage_rules();
 
 // The answer in plain words, given the window's own verdict.
-std::string explain_leakage(const Measurement& measurement, Verdict verdict,
-                            const MetricName& metric);
+std::string explain_leakage(const Measurement& measurement, Verdict verdict, const Audit& audit);
 
-Finding leakage_finding(const Measurement& measurement, const Rung& rung, const MetricName& metric);
+Finding leakage_finding(const Measurement& measurement, const Rung& rung, const Audit& audit);
 // Of what laxer folds would have added: shared entities, and labels not yet known.
 std::vector<Finding> fold_findings(const Dataset& data, const Audit& audit);
 Finding no_headroom_finding(double score, const MetricName& metric);

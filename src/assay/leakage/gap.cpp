@@ -34,17 +34,6 @@ std::vector<uint32_t> bootstrap_units(const Dataset& data, std::span<const Row> 
   return units;
 }
 
-Column relative_to_prediction(const Column& column, const Dataset& data) {
-  if (column.type() != ColumnType::kTime || !data.periods ||
-      data.periods->axis.type() != ColumnType::kTime) {
-    return column;
-  }
-  std::vector<double> seconds(column.size());
-  std::ranges::transform(column.values(), data.periods->axis.values(), seconds.begin(),
-                         std::minus());
-  return {column.name(), ColumnType::kReal, std::move(seconds)};
-}
-
 }  // namespace
 
 double round_score(double score) {
@@ -77,11 +66,22 @@ std::vector<size_t> honest_features(const Dataset& data) {
   return features;
 }
 
+Column model_column(const Dataset& data, const Column& column) {
+  if (column.type() != ColumnType::kTime || !data.periods ||
+      data.periods->axis.type() != ColumnType::kTime) {
+    return column;
+  }
+  std::vector<double> seconds(column.size());
+  std::ranges::transform(column.values(), data.periods->axis.values(), seconds.begin(),
+                         std::minus());
+  return {column.name(), ColumnType::kReal, std::move(seconds)};
+}
+
 std::vector<Column> model_columns(const Dataset& data, std::span<const size_t> features) {
   std::vector<Column> columns;
   columns.reserve(features.size());
   for (const size_t column : features) {
-    columns.push_back(relative_to_prediction(data.table.column(column), data));
+    columns.push_back(model_column(data, data.table.column(column)));
   }
   return columns;
 }

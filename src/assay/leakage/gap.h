@@ -23,8 +23,9 @@ Gap measure_gap(const Dataset& data, const Refitter& refitter, std::span<const f
 // The features that are not forbidden.
 std::vector<size_t> honest_features(const Dataset& data);
 
-// As a model gets them. A date is given as its distance from the prediction time. That is how it
+// As a model gets it. A date is given as its distance from the prediction time. That is how it
 // leaks, and trees cannot carry the dates themselves over to a later fold.
+Column model_column(const Dataset& data, const Column& column);
 std::vector<Column> model_columns(const Dataset& data, std::span<const size_t> features);
 
 // The same, with the time for the window across time. A column that only tells the time would

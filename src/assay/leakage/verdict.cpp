@@ -77,7 +77,7 @@ std::vector<Finding> reach_verdict(Audit& audit, const DamageThresholds& thresho
   const Decision decision = decide(audit, 0, thresholds);
   audit.decisive = decision.measurement;
   audit.verdict = decision.rung.verdict;
-  audit.headline = explain_leakage(audit.measurements[audit.decisive], audit.verdict, audit.metric);
+  audit.headline = explain_leakage(audit.measurements[audit.decisive], audit.verdict, audit);
 
   std::vector<Finding> findings;
   for (const Measurement& measurement : audit.measurements) {
@@ -88,7 +88,7 @@ std::vector<Finding> reach_verdict(Audit& audit, const DamageThresholds& thresho
         (rung.severity && (measurement.shows_a_leak() || rung.severity > Severity::kLow ||
                            (audit.decisive == 0 && audit.suspects.empty())));
     if (measurement.judged && worth_saying) {
-      findings.push_back(leakage_finding(measurement, rung, audit.metric));
+      findings.push_back(leakage_finding(measurement, rung, audit));
     }
   }
   if (auto unstable = test_stability(audit, thresholds)) {

@@ -41,16 +41,9 @@ void write_scores(const Audit& audit, FoldScheme scheme, bool has_entities, Term
   }
   write_score(out, label(kFolds.at(static_cast<size_t>(scheme))), gap.with_forbidden,
               pooled.span.empty() ? "" : "tested on " + pooled.span);
-  if (any_forbidden) {
-    write_score(out, "  without the forbidden columns", gap.deployable,
-                audit.suspects.empty() ? "the deployable score" : "");
-  }
-  if (const std::optional<Gap>& suspected = audit.suspected_leakage) {
-    write_score(out, any_forbidden ? "  without the suspects too" : "  without the suspects",
-                suspected->deployable);
-    write_score(out, "Suspected leakage", suspected->leakage, describe_interval(*suspected));
-  }
   if (!any_forbidden) return;
+  write_score(out, "  without the forbidden columns", gap.deployable,
+              audit.suspects.empty() ? "the deployable score" : "");
   write_score(out, "Leakage", gap.leakage, describe_interval(gap));
   if (gap.headroom_share && gap.low > 0) {
     out.paragraph(std::string(43, ' '),
@@ -146,6 +139,11 @@ void write_audit(const Audit& audit, bool has_entities, TerminalText& out) {
   const Measurement& decisive = audit.measurements[audit.decisive];
   write_causes(decisive.attribution, out);
   if (!decisive.nulls.empty()) write_null(decisive.nulls.front(), out);
+  if (const std::optional<Gap>& suspected = audit.suspected_leakage) {
+    write_score(out, fmt::format("{} without the suspects", audit.metric.label),
+                suspected->deployable);
+    write_score(out, "Suspected leakage", suspected->leakage, describe_interval(*suspected));
+  }
   if (!audit.verdicts_by_seed.empty()) {
     const auto& verdicts = audit.verdicts_by_seed;
     out.paragraph("  Stability: ", fmt::format("{} of {} seeds give {}",

@@ -57,7 +57,11 @@ ProposedRoles propose_roles(const Dataset& data) {
   };
   std::erase_if(found.times, may_leak);
   ProposedRoles roles;
-  if (!found.entities.empty()) roles.entity = found.entities.front().feature->name();
+  // With no time, values that recur are as likely a category, such as a country.
+  if (!found.entities.empty()) {
+    const Feature& best = *found.entities.front().feature;
+    if (best.facts.identifier || data.periods || !found.times.empty()) roles.entity = best.name();
+  }
   if (!found.times.empty()) roles.time = found.times.front()->name();
   for (const Feature& feature : scan.features) {
     if (!data.split && names_parts(*feature.column)) roles.split = feature.name();

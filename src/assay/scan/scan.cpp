@@ -95,6 +95,7 @@ ScanResult scan_dataset(const Dataset& data, const ScanSettings& settings) {
     std::ranges::move(group_like_findings(std::move(one.findings)),
                       std::back_inserter(result.findings));
     std::ranges::move(one.not_checked, std::back_inserter(result.not_checked));
+    std::ranges::move(one.restored, std::back_inserter(result.restored));
     result.complete = result.complete && one.complete;
   }
   if (!result.complete) {

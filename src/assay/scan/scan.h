@@ -23,7 +23,8 @@ struct ScanResult {
   std::vector<Finding> findings{};
   std::vector<NotChecked> not_checked{};
   std::vector<Ignored> ignored{};
-  bool complete = true;  // False if a check that was asked for could not run.
+  std::vector<Column> restored{};  // See Dataset::restored.
+  bool complete = true;            // False if a check that was asked for could not run.
 };
 
 std::vector<const Rule*> scan_rules();

@@ -14,6 +14,7 @@ enum class WindowMark {
   kShortestRun,    // An event marks every point of the window before it.
   kRunBeforeExit,  // The same, where the event ends the entity.
   kEcho,           // What enters a moving sum leaves it again, a window later.
+  kDrift,          // Labels grow apart steadily for a window, and then no further.
 };
 
 struct LabelWindow {
@@ -30,6 +31,9 @@ std::optional<LabelWindow> find_window_in_runs(std::span<const LabelSeries> all,
 // `coarse`: the label is a class, which keeps only a faint echo of the sum behind it.
 std::optional<LabelWindow> find_window_in_changes(std::span<const LabelSeries> all,
                                                   const Periods& periods, bool coarse);
+
+// For a label of two values, in many entities. It sees windows whose echo is too faint.
+std::optional<LabelWindow> find_window_in_drift(std::span<const LabelSeries> all);
 
 // Whether the label's changes recur at some lag beyond `length`, as a calendar's do.
 bool changes_recur(std::span<const LabelSeries> all, size_t length);

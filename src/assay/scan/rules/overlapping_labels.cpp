@@ -46,6 +46,7 @@ std::optional<WindowInSeries> find_label_window(const Dataset& data, const Perio
                                  all_values([](double v) { return v == std::floor(v); }));
   std::optional<LabelWindow> window = binary ? find_window_in_runs(all, periods) : std::nullopt;
   if (!window) window = find_window_in_changes(all, periods, coarse);
+  if (!window && binary) window = find_window_in_drift(all);
   if (!window) return std::nullopt;
   return WindowInSeries{*window, std::move(all)};
 }
@@ -115,6 +116,10 @@ std::string describe_window_mark(const LabelWindow& window) {
     return fmt::format("its changes are undone {} rows later (correlation {:.2f})", window.length,
                        window.correlation);
   }
+  if (window.mark == WindowMark::kDrift) {
+    return fmt::format("an entity's labels grow apart for {} rows and then no further",
+                       window.length);
+  }
   if (window.mark == WindowMark::kRunBeforeExit) {
     return fmt::format("{} have one class in exactly their last {} rows",
                        count_of(window.runs, "entity", "entities"), window.length);
@@ -139,7 +144,7 @@ Finding report_window(const Scan& scan, const Periods& periods, const WindowInSe
       .evidence = {{"window", window.length}, {"suggested_horizon", horizon}}};
   if (window.mark == WindowMark::kEcho) {
     finding.evidence.emplace_back("correlation", round_evidence(window.correlation));
-  } else {
+  } else if (window.mark != WindowMark::kDrift) {
     finding.evidence.emplace_back("runs", window.runs);
   }
   return finding;
@@ -159,6 +164,24 @@ Finding report_unripe_label(const Scan& scan, const Horizon& horizon, const Unri
           .remediation = "Lag the target by at least the horizon, or drop the column."};
 }
 
+// As it would under a window, but also if it is a lasting state.
+bool persists(const Dataset& data, const Periods& periods, const Timelines& timelines) {
+  const std::vector<std::vector<double>> labels = label_numbers(data);
+  if (labels.empty()) return false;
+  const std::vector<LabelSeries> all = series_of_entities(timelines, periods, labels.front());
+  const auto distance = [&](size_t lag) {
+    double sum = 0;
+    double spans = 0;
+    for_each_span(all, lag, [&](Row first, Row last) {
+      sum += std::abs(labels.front()[first] - labels.front()[last]);
+      ++spans;
+    });
+    return spans >= 100 ? sum / spans : 0;
+  };
+  const double next = distance(1);
+  return next > 0 && next < 0.65 * std::max(distance(3), distance(6));
+}
+
 void check_overlapping_labels(const Scan& scan, ScanResult& result) {
   const Dataset& data = scan.data;
   if (!data.periods) return;
@@ -173,6 +196,11 @@ void check_overlapping_labels(const Scan& scan, ScanResult& result) {
   const std::optional<WindowInSeries> found = find_any_window(data, periods, timelines);
   if (found && (!data.horizon || falls_short(*data.horizon, periods, *found))) {
     result.findings.push_back(report_window(scan, periods, *found));
+  }
+  if (!found && !data.horizon && timelines && persists(data, periods, *timelines)) {
+    result.not_checked.push_back(
+        {"Labels that overlap",
+         "The target persists from period to period. If it covers several, pass --horizon."});
   }
 }
 

@@ -19,7 +19,7 @@ constexpr Rule kOverwrittenCells{
     .severity = Severity::kCritical,
     .finds =
         "Cells that differ from an earlier extract (--earlier) for the same entity and time. It is "
-        "proved if the changes track the target, and otherwise medium.",
+        "proved if the changes track the target, medium if they may, and otherwise low.",
     .why = "The table holds what was written later, and a model in use will see the first version.",
     .remedy = "Build the column from snapshots, as it stood at each prediction time.",
 };
@@ -36,27 +36,51 @@ std::vector<Row> rows_in_table(const Dataset& data, std::span<const Row> rows) {
   return found;
 }
 
-Finding overwritten_finding(const std::string& name, size_t changed, size_t rows, bool tracks) {
+Finding overwritten_finding(const std::string& name, size_t changed, size_t rows,
+                            Severity severity) {
+  const bool tracks = severity == Severity::kCritical;
+  const char* doubt =
+      severity == Severity::kMedium ? "may track the target" : "are not shown to track the target";
   return {.rule = &kOverwrittenCells,
-          .severity = tracks ? Severity::kCritical : Severity::kMedium,
+          .severity = severity,
           .basis = tracks ? Basis::kProved : Basis::kSuspected,
           .columns = {name},
           .message = fmt::format(
               "{} differs from the earlier extract in {} of {} ({}), and the changes {}.",
               quote(name), with_commas(changed), count_of(rows, "row"), percent(changed, rows),
-              tracks ? "track the target" : "are not shown to track the target"),
+              tracks ? "track the target" : doubt),
           .evidence = {{"changed_rows", changed}, {"rows", rows}, {"tracks_target", tracks}}};
+}
+
+// `in_table` has the table's row for each pair of cells.
+Column with_earlier_values(const Column& now, const Column& then, const CellPairs& cells,
+                           const MatchedRows& rows, std::span<const Row> in_table) {
+  std::vector<double> values(now.values().begin(), now.values().end());
+  std::vector<std::string> texts(now.codes().size());
+  for (size_t row = 0; row < texts.size(); ++row) texts[row] = now.text(row);
+  for (size_t at = 0; at < in_table.size(); ++at) {
+    if (!cells.changed(at) || in_table[at] == ChangeTest::kNoRow) continue;
+    if (now.is_text()) {
+      texts[in_table[at]] = then.text(rows.then[at]);
+    } else {
+      values[in_table[at]] = cells.then[at];
+    }
+  }
+  return now.is_text() ? text_column(now.name(), texts)
+                       : Column(now.name(), now.type(), std::move(values));
 }
 
 void compare_extracts(const Scan& scan, const Table& earlier, const MatchedRows& rows,
                       ScanResult& result) {
   const Table& now = history_of(scan.data);
-  const ChangeTest test(scan.data, rows_in_table(scan.data, rows.now));
+  const std::vector<Row> in_table = rows_in_table(scan.data, rows.now);
+  const ChangeTest test(scan.data, in_table);
   const double needed = surprise_needed(scan.suspects.size(), 1e-3);
   struct Outcome {
     bool is_absent = false;
     bool is_retyped = false;
     std::optional<Finding> finding{};
+    std::optional<Column> restored{};
   };
   std::vector<Outcome> outcomes(scan.suspects.size());
   parallel_for(outcomes.size(), [&](size_t i) {
@@ -68,8 +92,14 @@ void compare_extracts(const Scan& scan, const Table& earlier, const MatchedRows&
     size_t changed = 0;
     for (size_t at = 0; at < rows.now.size(); ++at) changed += cells->changed(at) ? 1 : 0;
     if (changed == 0) return;
+    const double surprise = test.surprise(*cells);
+    const Severity doubt =
+        surprise >= surprise_needed(1, 0.01) ? Severity::kMedium : Severity::kLow;
     outcomes[i].finding = overwritten_finding(column.name(), changed, rows.now.size(),
-                                              test.surprise(*cells) >= needed);
+                                              surprise >= needed ? Severity::kCritical : doubt);
+    if (scan.settings.purpose == ScanPurpose::kScan) return;
+    outcomes[i].restored = with_earlier_values(scan.data.table.column(scan.suspects[i]->index),
+                                               earlier.column(*other), *cells, rows, in_table);
   });
 
   std::vector<std::string> absent;
@@ -78,6 +108,7 @@ void compare_extracts(const Scan& scan, const Table& earlier, const MatchedRows&
     if (outcomes[i].is_absent) absent.push_back(scan.suspects[i]->name());
     if (outcomes[i].is_retyped) retyped.push_back(scan.suspects[i]->name());
     if (auto& finding = outcomes[i].finding) result.findings.push_back(std::move(*finding));
+    if (auto& restored = outcomes[i].restored) result.restored.push_back(std::move(*restored));
   }
   const auto skip = [&](const std::vector<std::string>& names, std::string reason) {
     if (names.empty()) return;
