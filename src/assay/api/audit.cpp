@@ -8,6 +8,7 @@
 #include "assay/base/error.h"
 #include "assay/base/parallel.h"
 #include "assay/leakage/audit.h"
+#include "assay/leakage/copies.h"
 
 namespace assay {
 namespace {
@@ -68,6 +69,8 @@ Report run_audit(const AuditRequest& request, const Progress::Listener& listener
     Input input = load_input(request.input, report);
     settings.split_policy = input.config.split_policy;
     settings.thresholds = input.config.thresholds;
+    if (!input.data.entities && !input.data.periods && settings.tier != Tier::kScan)
+      input.data.copies = find_copies(input.data);
     settings.estimator = choose_estimator(request.estimator, input.config, request.seed);
     if (request.dry_run) {
       check_ignores(input.data, input.config.ignore);

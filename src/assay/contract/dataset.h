@@ -78,6 +78,8 @@ struct Dataset {
   Target target{};
   std::optional<Entities> entities{};
   std::optional<Periods> periods{};
+  std::optional<Entities>
+      copies{};  // With neither: groups of identical rows, once an audit has looked.
   // `available_features_until`, where it is another column than the prediction time.
   std::optional<size_t> available_until{};
   std::optional<Horizon> horizon{};
@@ -96,6 +98,8 @@ struct Dataset {
 
   // As the JSON spells it: "target", "forbidden", "feature".
   std::string_view role_of(size_t column) const;
+  // The rows that no fold may part.
+  const std::optional<Entities>& groups() const { return entities ? entities : copies; }
   const KnownColumn* find_known(std::string_view name) const;
   std::vector<std::string> names_of(std::span<const size_t> columns) const;
 };

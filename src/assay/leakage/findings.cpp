@@ -50,6 +50,10 @@ constexpr std::array kLeakageRules = {
          "The score that forward folds owe to training labels whose horizon had not passed.",
          "Those labels reach into the test periods, and a model in use could not have had them.",
          "Leave a gap of one horizon before each test period, and quote the deployable score."},
+    Rule{"COPIES_MEMORISED", Category::kSplit, Severity::kHigh,
+         "Identical rows, and the score that shuffled folds owe to having them on both sides.",
+         "A model is then tested on rows that it was trained on, as after oversampling.",
+         "Drop the copies, or oversample inside each training fold only."},
 };
 constexpr const Rule* kMeasuredLeakage = &std::get<0>(kLeakageRules);
 constexpr const Rule* kLatestPeriodLeakage = &std::get<1>(kLeakageRules);
@@ -59,6 +63,7 @@ constexpr const Rule* kNoHeadroom = &std::get<4>(kLeakageRules);
 constexpr const Rule* kUnstableVerdict = &std::get<5>(kLeakageRules);
 constexpr const Rule* kTooLittleData = &std::get<6>(kLeakageRules);
 constexpr const Rule* kLabelsNotYetKnown = &std::get<7>(kLeakageRules);
+constexpr const Rule* kCopiesMemorised = &std::get<8>(kLeakageRules);
 
 // The largest share, and those that are not mere noise beside it. Only noise makes a share
 // negative, so the lowest one shows how far noise reaches.
@@ -152,6 +157,18 @@ Finding memorised_entities_finding(const std::string& entity, const Gap& gap, bo
   return finding;
 }
 
+Finding memorised_copies_finding(size_t copies, const Gap& gap) {
+  Finding finding = fold_finding(kCopiesMemorised, gap,
+                                 fmt::format("{} of others, so the folds keep them together. "
+                                             "Shuffled rows score {:.4f} against {:.4f}",
+                                             count_of(copies, "row is a copy", "rows are copies"),
+                                             gap.with_forbidden, gap.deployable),
+                                 "remembering them");
+  finding.evidence = evidence_of(gap, "shuffled_score", "copies_together_score", "gap");
+  finding.evidence.emplace_back("copies", copies);
+  return finding;
+}
+
 Finding unknown_labels_finding(const Gap& gap) {
   Finding finding =
       fold_finding(kLabelsNotYetKnown, gap,
@@ -212,6 +229,10 @@ std::vector<Finding> fold_findings(const Dataset& data, const Audit& audit) {
   if (audit.entity_leakage && data.entities) {
     findings.push_back(memorised_entities_finding(data.table.column(data.entities->column).name(),
                                                   *audit.entity_leakage, data.periods.has_value()));
+  }
+  if (audit.entity_leakage && data.copies) {
+    findings.push_back(
+        memorised_copies_finding(data.table.rows() - data.copies->count, *audit.entity_leakage));
   }
   if (audit.overlap_leakage) findings.push_back(unknown_labels_finding(*audit.overlap_leakage));
   return findings;

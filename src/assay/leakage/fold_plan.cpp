@@ -14,6 +14,8 @@ namespace assay {
 namespace {
 
 constexpr double kNearlyConstant = 0.8;  // As an intraclass correlation.
+// Amounts of large and small entities differ far more than those of one, and are still forecast.
+constexpr double kConstantAmount = 0.999;
 // Repeats of an entity must be at least this share of the rows to move a score.
 constexpr double kMaterialRepeats = 0.05;
 // Each part costs a fit a fold and takes its entities from that fit. Large tables can spare more.
@@ -38,7 +40,7 @@ std::vector<Fold> folds_of_parts(std::span<const uint8_t> part_of, size_t parts)
 bool is_nearly_constant_within(const Entities& entities, const Labels& labels) {
   const Clustering found = measure_clustering(entities.ids, entities.count, labels);
   return found.repeats >= kMaterialRepeats * static_cast<double>(labels.size()) &&
-         found.correlation > kNearlyConstant;
+         found.correlation > (labels.metric == Metric::kR2 ? kConstantAmount : kNearlyConstant);
 }
 
 }  // namespace
@@ -202,7 +204,8 @@ void FoldPlan::plan_random() {
 // Each row's part; kNoBlock outside `only_block`.
 std::vector<uint8_t> FoldPlan::deal_rows(size_t parts, bool by_entity,
                                          std::optional<size_t> only_block) const {
-  const Entities* entities = by_entity && data_->entities ? &*data_->entities : nullptr;
+  const std::optional<Entities>& kept_whole = data_->groups();
+  const Entities* entities = by_entity && kept_whole ? &*kept_whole : nullptr;
   std::vector<Row> dealt;
   std::vector<uint32_t> groups;
   for (Row row = 0; row < labels().size(); ++row) {

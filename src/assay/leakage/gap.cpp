@@ -1,6 +1,7 @@
 #include "assay/leakage/gap.h"
 
 #include <algorithm>
+#include <cmath>
 #include <iterator>
 #include <set>
 
@@ -24,8 +25,8 @@ std::vector<uint32_t> units_if_enough(std::span<const Row> rows, std::span<const
 // Whole entities. A handful of entities cannot be resampled, so then whole periods, or else rows.
 std::vector<uint32_t> bootstrap_units(const Dataset& data, std::span<const Row> rows) {
   std::vector<uint32_t> units;
-  if (data.entities) {
-    units = units_if_enough<uint32_t>(rows, data.entities->ids);
+  if (const std::optional<Entities>& groups = data.groups()) {
+    units = units_if_enough<uint32_t>(rows, groups->ids);
     if (units.empty() && data.periods) {
       units = units_if_enough<int32_t>(rows, data.periods->order.codes);
     }
@@ -58,6 +59,14 @@ Gap measure_gap(const Dataset& data, const Refitter& refitter, std::span<const f
   if (gap.deployable < 1) gap.headroom_share = round_score(gap.leakage / (1 - gap.deployable));
   gap.rows = labels.size();
   return gap;
+}
+
+void widen_interval(Gap& gap, double deviation) {
+  // Student's quantile for a deviation from 20 draws, at 99%: this decides whether a build blocks.
+  const double reach = 2.86 * deviation;
+  const auto widened = [&](double half) { return std::sqrt(half * half + reach * reach); };
+  gap.low = round_score(gap.leakage - widened(gap.leakage - gap.low));
+  gap.high = round_score(gap.leakage + widened(gap.high - gap.leakage));
 }
 
 std::vector<size_t> honest_features(const Dataset& data) {

@@ -20,6 +20,9 @@ ScorePair compare_scores(double with_forbidden, double deployable);
 Gap measure_gap(const Dataset& data, const Refitter& refitter, std::span<const float> higher,
                 std::span<const float> lower, uint64_t seed);
 
+// Adds an independent error with this standard deviation.
+void widen_interval(Gap& gap, double deviation);
+
 // The features that are not forbidden.
 std::vector<size_t> honest_features(const Dataset& data);
 

@@ -48,6 +48,11 @@ Damage damage_of(const Gap& gap, const DamageThresholds& thresholds) {
   return Damage::kLow;
 }
 
+bool is_a_close_call(const Gap& gap, const DamageThresholds& thresholds) {
+  return damage_of(gap, thresholds) != Damage::kLow && gap.leakage < thresholds.high_leakage &&
+         gap.leakage < 3 * (gap.leakage - gap.low);
+}
+
 Rung climb_ladder(const Gap& gap, std::optional<bool> confirmed,
                   const DamageThresholds& thresholds) {
   const Damage damage = damage_of(gap, thresholds);

@@ -12,6 +12,9 @@ namespace assay {
 
 Damage damage_of(const Gap& gap, const DamageThresholds& thresholds);
 
+// Whether the damage is high only by a share of the headroom that a refit's own luck could give.
+bool is_a_close_call(const Gap& gap, const DamageThresholds& thresholds);
+
 struct Rung {
   Verdict verdict;
   std::optional<Severity> severity;  // None: there is no finding.

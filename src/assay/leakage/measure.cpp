@@ -67,8 +67,11 @@ class Measurer {
   }
 
   Measurement measure_window(Window window, const Experiment& experiment) const {
-    const Gap gap = measure_gap(*data_, experiment.refitter, experiment.with_forbidden,
-                                experiment.without_forbidden, settings_->seed);
+    Gap gap = measure_gap(*data_, experiment.refitter, experiment.with_forbidden,
+                          experiment.without_forbidden, settings_->seed);
+    if (is_a_close_call(gap, settings_->thresholds)) {
+      widen_interval(gap, spread_of_refits(experiment, settings_->seed));
+    }
     return {window, plan_->span_of(window), gap, damage_of(gap, settings_->thresholds)};
   }
 
@@ -111,7 +114,7 @@ class Measurer {
       const Refitter refitter(std::move(folds), plan_->labels(), {}, *progress_,
                               settings_->estimator);
       const std::vector<float> margins = refitter.predict(std::move(stage), {all}).front();
-      if (plan_->scheme() == FoldScheme::kGrouped) {
+      if (!plan_->is_forward()) {
         audit.entity_leakage =
             measure_gap(*data_, refitter, margins, with_forbidden_, settings_->seed);
       }
@@ -120,7 +123,7 @@ class Measurer {
     };
     const double measured = audit.measurements.front().gap.with_forbidden;
     audit.shuffled_score =
-        plan_->scheme() == FoldScheme::kStratified
+        plan_->scheme() == FoldScheme::kStratified && !data_->copies
             ? measured
             : score_all_columns(plan_->shuffled_folds(), "Scoring shuffled rows");
     if (!data_->entities) {

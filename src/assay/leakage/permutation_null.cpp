@@ -1,5 +1,7 @@
 #include "assay/leakage/permutation_null.h"
 
+#include <algorithm>
+#include <cmath>
 #include <mutex>
 #include <numeric>
 #include <optional>
@@ -81,6 +83,31 @@ std::vector<ChannelRun> channels_for(const Dataset& data) {
 }
 
 }  // namespace
+
+double spread_of_refits(const Experiment& experiment, uint64_t seed) {
+  const Shuffler shuffler(std::vector<uint32_t>(experiment.data->table.rows()), 1);
+  const double deployable = experiment.score(experiment.without_forbidden);
+  std::vector<double> leakages(20);
+  experiment.refitter.run({
+      .stage = "Measuring the luck of a refit",
+      .count = leakages.size(),
+      .make =
+          [&](size_t draw) {
+            return Variant{experiment.forbidden,
+                           shuffler.draw_donors(Random(seed, "refits", draw))};
+          },
+      .take =
+          [&](size_t draw, const std::vector<float>& margins) {
+            leakages[draw] = experiment.score(margins) - deployable;
+          },
+  });
+  const auto draws = static_cast<double>(leakages.size());
+  // What noise always costs is no luck, but what it always gains is.
+  const double cost = std::min(std::accumulate(leakages.begin(), leakages.end(), 0.0) / draws, 0.0);
+  double squares = 0;
+  for (const double leakage : leakages) squares += (leakage - cost) * (leakage - cost);
+  return std::sqrt(squares / (draws - 1));
+}
 
 NullTest run_null(const Experiment& experiment, uint64_t seed, bool all_draws) {
   if (experiment.forbidden.empty()) return {};

@@ -12,4 +12,8 @@ namespace assay {
 // stops once it cannot confirm.
 NullTest run_null(const Experiment& experiment, uint64_t seed, bool all_draws);
 
+// The root mean square of the leakage that shuffled forbidden columns give, in a few draws. The
+// bootstrap holds the models fixed, and so leaves this out.
+double spread_of_refits(const Experiment& experiment, uint64_t seed);
+
 }  // namespace assay

@@ -33,14 +33,15 @@ void write_scores(const Audit& audit, FoldScheme scheme, bool has_entities, Term
   const auto label = [&](std::string_view folds) {
     return fmt::format("{}, {}", audit.metric.label, folds);
   };
-  if (audit.shuffled_score && scheme != FoldScheme::kStratified) {
+  const bool has_copies = scheme == FoldScheme::kStratified && audit.entity_leakage;
+  if (audit.shuffled_score && (scheme != FoldScheme::kStratified || has_copies)) {
     write_score(out, label("rows shuffled"), *audit.shuffled_score);
   }
   if (audit.naive_score && has_entities && scheme != FoldScheme::kGrouped) {
     write_score(out, label("entities apart"), *audit.naive_score);
   }
-  write_score(out, label(kFolds.at(static_cast<size_t>(scheme))), gap.with_forbidden,
-              pooled.span.empty() ? "" : "tested on " + pooled.span);
+  write_score(out, label(has_copies ? "copies together" : kFolds.at(static_cast<size_t>(scheme))),
+              gap.with_forbidden, pooled.span.empty() ? "" : "tested on " + pooled.span);
   if (!any_forbidden) return;
   write_score(out, "  without the forbidden columns", gap.deployable,
               audit.suspects.empty() ? "the deployable score" : "");

@@ -44,10 +44,15 @@ std::vector<Field::Fit> Field::fit(const Labels& labels, std::span<const Views> 
           [&](size_t i) {
             Variant variant;
             for (const View* view : lists[i]) variant.columns.push_back(view->column);
+            if (history) variant.columns.push_back(history->column);
             return variant;
           },
       .take = [&](size_t i, std::vector<float> all) { fits[i].predictions = std::move(all); },
-      .take_gains = [&](size_t i, std::vector<double> all) { fits[i].gains = std::move(all); },
+      .take_gains =
+          [&](size_t i, std::vector<double> all) {
+            all.resize(lists[i].size());
+            fits[i].gains = std::move(all);
+          },
   });
   return fits;
 }

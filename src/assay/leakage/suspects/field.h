@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -43,6 +44,7 @@ struct Field {
   uint64_t seed;
   std::vector<Contrast> contrasts{};
   Views views{};
+  std::optional<View> history{};  // See Hindsight::latest_amounts. Every model is given it.
   // What models are fitted on: all views or, of very many, those that a model of all used most.
   // The most used come first.
   Views working{};

@@ -4,14 +4,32 @@
 #include <array>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "assay/base/parallel.h"
+#include "assay/base/text.h"
 #include "assay/contract/timelines.h"
+#include "assay/leakage/gap.h"
 #include "assay/leakage/suspects/lookup.h"
 
 namespace assay {
+
+constexpr Rule kHistoryNotYetKnown{
+    .code = "HISTORY_NOT_YET_KNOWN",
+    .category = Category::kTime,
+    .severity = Severity::kHigh,
+    .finds =
+        "With a horizon, a column that says most about earlier labels that were not yet known.",
+    .why =
+        "A window of past labels reaches into the future unless it is shifted by the whole "
+        "horizon.",
+    .remedy = "Shift the labels by the horizon before the window is taken.",
+};
+
 namespace {
 
-constexpr size_t kLagsLookedAt = 3;
+constexpr Row kNoEarlierRow = ~Row{0};
+constexpr size_t kLongestWait = 1'000;  // In rows of one entity.
 
 // The share of the labels' variance that lies between the view's bins, where there is a label.
 double variance_explained(const View& view, std::span<const double> labels) {
@@ -36,42 +54,123 @@ double variance_explained(const View& view, std::span<const double> labels) {
   return squares > of_mean ? (between - of_mean) / (squares - of_mean) : 0;
 }
 
+// Each view's, of the labels of `rows`; zero if too few places have one.
+std::vector<double> explained_by_each(std::span<const View> views, const Labels& labels,
+                                      std::span<const Row> rows) {
+  std::vector<double> explained(views.size());
+  if (3 * static_cast<size_t>(std::ranges::count(rows, kNoEarlierRow)) > 2 * rows.size())
+    return explained;
+  std::vector<double> values(rows.size());
+  std::ranges::transform(rows, values.begin(), [&](Row row) {
+    return row == kNoEarlierRow ? std::nan("") : labels.classes[row];
+  });
+  parallel_for(views.size(),
+               [&](size_t i) { explained[i] = variance_explained(views[i], values); });
+  return explained;
+}
+
+void keep_larger(std::vector<double>& most, std::span<const double> other) {
+  std::ranges::transform(most, other, most.begin(),
+                         [](double a, double b) { return std::max(a, b); });
+}
+
+bool says_clearly_more(double explained, double than) {
+  return explained > 0.3 && share_of_headroom(explained, than) > 0.15;
+}
+
 }  // namespace
 
-void spare_histories(const Dataset& data, const Labels& all_labels, const Sample& sample,
-                     std::span<View> views) {
+Hindsight::Hindsight(const Dataset& data, const Labels& all_labels, const Sample& sample)
+    : data_(&data), labels_(&all_labels), sample_(&sample) {
   if (!data.periods) return;
   const Timelines timelines(data.entities, *data.periods);
   const std::span<const int32_t> period_of = data.periods->order.codes;
-  constexpr Row kNoRow = ~Row{0};
-  std::vector<Row> previous(all_labels.size(), kNoRow);
+  previous_.assign(all_labels.size(), kNoEarlierRow);
   for (size_t entity = 0; entity < timelines.count(); ++entity) {
     const std::span<const Row> rows = timelines.of(entity);
     for (size_t i = 1; i < rows.size(); ++i) {
-      if (period_of[rows[i - 1]] < period_of[rows[i]]) previous[rows[i]] = rows[i - 1];
+      if (period_of[rows[i - 1]] < period_of[rows[i]]) previous_[rows[i]] = rows[i - 1];
     }
   }
-  std::vector<Row> earlier(sample.rows().begin(), sample.rows().end());
-  for (size_t lag = 0; lag < kLagsLookedAt; ++lag) {
-    std::vector<double> then(sample.size(), std::nan(""));
-    std::vector<double> now = then;
-    for (size_t place = 0; place < sample.size(); ++place) {
-      if (earlier[place] != kNoRow) earlier[place] = previous[earlier[place]];
-      if (earlier[place] == kNoRow) continue;
-      then[place] = all_labels.classes[earlier[place]];
-      now[place] = sample.labels().classes[place];
-    }
-    const auto compared =
-        std::ranges::count_if(then, [](double label) { return !std::isnan(label); });
-    if (3 * static_cast<size_t>(compared) < sample.size()) return;
-    parallel_for(views.size(), [&](size_t i) {
-      const double of_the_past = variance_explained(views[i], then);
-      if (of_the_past > 0.3 &&
-          share_of_headroom(of_the_past, variance_explained(views[i], now)) > 0.15) {
-        views[i].accusable = false;
-      }
-    });
+}
+
+std::vector<Row> Hindsight::step_back(std::vector<Row> rows, size_t steps) const {
+  for (Row& row : rows) {
+    for (size_t step = 0; step < steps && row != kNoEarlierRow; ++step) row = previous_[row];
   }
+  return rows;
+}
+
+Row Hindsight::latest_known(Row row) const {
+  Row earlier = previous_[row];
+  if (!data_->horizon || !data_->periods) return earlier;
+  for (size_t step = 0; step < kLongestWait && earlier != kNoEarlierRow; ++step) {
+    if (data_->horizon->known_at[earlier] <= data_->periods->axis.values()[row]) return earlier;
+    earlier = previous_[earlier];
+  }
+  return kNoEarlierRow;
+}
+
+std::vector<Accusation> Hindsight::judge(std::span<View> views) const {
+  if (previous_.empty()) return {};
+  std::vector<Row> known(sample_->size());
+  std::ranges::transform(sample_->rows(), known.begin(),
+                         [&](Row row) { return latest_known(row); });
+  // All lags are compared on the same places.
+  std::vector<Row> present(sample_->rows().begin(), sample_->rows().end());
+  for (size_t place = 0; place < present.size(); ++place) {
+    if (known[place] == kNoEarlierRow) present[place] = kNoEarlierRow;
+  }
+  const std::vector<double> of_present = explained_by_each(views, *labels_, present);
+  std::vector<double> of_known(views.size());
+  for (const size_t steps : {0, 1, 2})
+    keep_larger(of_known, explained_by_each(views, *labels_, step_back(known, steps)));
+
+  const auto is_later = [&](Row a, Row b) {
+    return data_->periods && data_->periods->order.codes[a] > data_->periods->order.codes[b];
+  };
+  std::vector<double> of_unknown(views.size());
+  for (size_t steps = 1; data_->horizon && steps < kLongestWait; steps += 1 + steps / 2) {
+    std::vector<Row> earlier = step_back(present, steps);
+    for (size_t place = 0; place < earlier.size(); ++place) {
+      if (earlier[place] != kNoEarlierRow && !is_later(earlier[place], known[place]))
+        earlier[place] = kNoEarlierRow;
+    }
+    keep_larger(of_unknown, explained_by_each(views, *labels_, earlier));
+  }
+
+  std::vector<Accusation> found;
+  for (size_t i = 0; i < views.size(); ++i) {
+    if (views[i].accusable &&
+        says_clearly_more(of_unknown[i], std::max(of_known[i], of_present[i]))) {
+      found.push_back(
+          Field::accuse(kHistoryNotYetKnown, {&views[i]},
+                        fmt::format("{} explains {:.0f}% of an earlier label that was not yet "
+                                    "known, and only {:.0f}% of the latest known ones.",
+                                    views[i].subject(), 100 * of_unknown[i], 100 * of_known[i]),
+                        {{"of_unknown_labels", round_score(of_unknown[i])},
+                         {"of_known_labels", round_score(of_known[i])}}));
+    } else if (says_clearly_more(of_known[i], of_present[i])) {
+      views[i].accusable = false;
+    }
+  }
+  return found;
+}
+
+std::optional<Column> Hindsight::latest_amounts() const {
+  if (previous_.empty() || labels_->amounts.empty()) return {};
+  std::vector<double> amounts(labels_->size(), std::nan(""));
+  size_t known = 0;
+  size_t repeated = 0;
+  for (const Row row : sample_->rows()) {
+    const Row earlier = latest_known(row);
+    if (earlier == kNoEarlierRow) continue;
+    amounts[row] = labels_->amounts[earlier];
+    ++known;
+    repeated += labels_->amounts[earlier] == labels_->amounts[row] ? 1 : 0;
+  }
+  if (2 * repeated >= known) return {};
+  return Column("the latest known label", ColumnType::kReal, std::move(amounts));
 }
 
 }  // namespace assay

@@ -18,6 +18,7 @@ namespace {
 constexpr size_t kMostPocketsOfAColumn = 12;
 // Any large table has small corners where some rule of the business settles the label.
 constexpr double kSmallestPocket = 0.0025;  // Of the rarer side of the labels.
+constexpr double kPocketPurity = 0.04;
 // An honest column that matters has tails that are nearly pure.
 constexpr double kTailPurity = 0.02;
 
@@ -86,7 +87,7 @@ class PocketScreen {
 
   // `make` is called only for a pure one.
   template <class Make>
-  void offer(Tally tally, double purity, const Make& make) {
+  void offer(Tally tally, const Make& make, bool is_tail = false) {
     const auto rarer = static_cast<double>(std::min(all_.exceptions, all_.rows - all_.exceptions));
     const double expected =
         static_cast<double>(tally.rows * all_.exceptions) / static_cast<double>(all_.rows);
@@ -97,19 +98,20 @@ class PocketScreen {
     ++found_.tried;
     // The other columns may expect more exceptions here than elsewhere, but hardly four times more.
     const double most = std::min(4 * expected, static_cast<double>(tally.rows));
-    if (static_cast<double>(tally.exceptions) > purity * most) return;
+    if (static_cast<double>(tally.exceptions) > exceptions_allowed(most, tally.rows, is_tail))
+      return;
     Pocket& pocket = found_.pure.emplace_back(make());
     pocket.exceptions = tally.exceptions;
     pocket.expected_by_rate = expected;
-    pocket.purity = purity;
+    pocket.is_tail = is_tail;
   }
 
   void offer_emptiness() {
     const Column* column = column_;
-    offer(of(count()), kPocketPurity, [&] {
+    offer(of(count()), [&] {
       return Pocket{name() + " is empty", [=](Row row) { return column->is_missing(row); }};
     });
-    offer(between(0, count()), kPocketPurity, [&] {
+    offer(between(0, count()), [&] {
       return Pocket{name() + " is filled", [=](Row row) { return !column->is_missing(row); }};
     });
   }
@@ -120,7 +122,7 @@ class PocketScreen {
     const auto usual = static_cast<size_t>(std::ranges::max_element(sizes) - sizes.begin());
     const auto offer_value = [&](size_t code) {
       const Row like = view_->values.first_rows[code];
-      offer(of(code), kPocketPurity, [&] {
+      offer(of(code), [&] {
         return Pocket{fmt::format("{} is {}", name(), spell(like)),
                       [=](Row row) { return have_same_cell(*column, row, like); }};
       });
@@ -133,7 +135,7 @@ class PocketScreen {
     }
     if (count() == 2 || 5 * sizes[usual] < before_[count()].rows) return;
     const Row like = view_->values.first_rows[usual];
-    offer(between(0, count()) - of(usual), kPocketPurity, [&] {
+    offer(between(0, count()) - of(usual), [&] {
       return Pocket{fmt::format("{} is other than {}", name(), spell(like)), [=](Row row) {
                       return !column->is_missing(row) && !have_same_cell(*column, row, like);
                     }};
@@ -179,12 +181,13 @@ class PocketScreen {
     if (!is_a_cliff(tail, beside) || (is_short && ends_a_slope)) return;
     const Row last = view_->values.first_rows[upper ? edge : edge - 1];
     const std::span<const double> values = column_->values();
-    offer(tail, kTailPurity, [&] {
+    const auto make = [&] {
       return Pocket{fmt::format("{} is {} or {}", name(), spell(last), upper ? "more" : "less"),
                     [=](Row row) {
                       return upper ? values[row] >= values[last] : values[row] <= values[last];
                     }};
-    });
+    };
+    offer(tail, make, true);
   }
 
   void offer_words() {
@@ -197,7 +200,7 @@ class PocketScreen {
     const Column* column = column_;
     for (const auto& entry : tallies) {
       const std::string& word = entry.first;
-      offer(entry.second, kPocketPurity, [&] {
+      offer(entry.second, [&] {
         return Pocket{
             .where = fmt::format("{} has {}", name(),
                                  view_->personal ? "a certain word" : "the word " + quote(word)),
@@ -215,6 +218,15 @@ class PocketScreen {
 };
 
 }  // namespace
+
+// Where the label is rare, a pocket with a fifth of exceptions is still far from what was expected,
+// so odds that are a hundred times lower will do too.
+double exceptions_allowed(double expected, size_t rows, bool is_tail) {
+  if (is_tail) return kTailPurity * expected;
+  const auto all = static_cast<double>(rows);
+  const double by_odds = all * expected / (expected + 100 * (all - expected));
+  return std::max(kPocketPurity * expected, std::min(by_odds, all / 3));
+}
 
 Pockets screen_pockets(const View& view, const Sample& sample, std::span<const uint8_t> agrees) {
   Pockets found = PocketScreen(view, agrees).run();

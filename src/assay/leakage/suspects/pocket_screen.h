@@ -18,8 +18,8 @@ struct Pocket {
   std::vector<uint32_t> places{};  // In the sample.
   size_t exceptions = 0;           // Among those.
   double expected_by_rate = 0;     // Exceptions, at the sample's own rate.
-  double purity = 0;               // The most exceptions allowed, as a share of those expected.
-  bool needs_deriving = false;     // Whether trees cannot pick these rows from the column.
+  bool is_tail = false;
+  bool needs_deriving = false;  // Whether trees cannot pick these rows from the column.
 };
 
 struct Pockets {
@@ -30,8 +30,9 @@ struct Pockets {
 // `agrees` is 1 at the places that have the label in question.
 Pockets screen_pockets(const View& view, const Sample& sample, std::span<const uint8_t> agrees);
 
-// An honest column too would leave this many unexplained, out of those that a model expects.
-constexpr double kPocketPurity = 0.04;
+// The most exceptions that a pocket of `rows` may have where a model expects `expected`.
+double exceptions_allowed(double expected, size_t rows, bool is_tail);
+
 constexpr size_t kFewestExpectedExceptions = 12;
 
 }  // namespace assay

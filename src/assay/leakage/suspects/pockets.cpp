@@ -192,7 +192,9 @@ class PocketTrial {
     // A model that explains most of a large pocket still leaves a few, by its own roughness.
     const double fewest =
         std::clamp<double>(0.15 * pocket.expected_by_rate, kFewestExpectedExceptions, 50);
-    if (expected < fewest || static_cast<double>(pocket.exceptions) > pocket.purity * expected) {
+    if (expected < fewest ||
+        static_cast<double>(pocket.exceptions) >
+            exceptions_allowed(expected, pocket.places.size(), pocket.is_tail)) {
       return false;
     }
     const size_t rows = pocket.places.size();
@@ -229,7 +231,8 @@ class PocketTrial {
       }
       const double expected = expected_exceptions(pocket, rates, odds_ratio) *
                               static_cast<double>(rows) / static_cast<double>(pocket.places.size());
-      if (static_cast<double>(exceptions) > pocket.purity * expected) continue;
+      if (static_cast<double>(exceptions) > exceptions_allowed(expected, rows, pocket.is_tail))
+        continue;
       found.push_back(describe(lead, pocket, rows, exceptions, expected));
       if (pocket.needs_deriving || lead.source->parts.size() > 1) {
         found.back().derived = Column(pocket.where, ColumnType::kBoolean, std::move(inside));

@@ -49,9 +49,9 @@ Sample::Sample(const Dataset& data, const Labels& all_labels, uint64_t seed)
                                  kMostSampledRows),
                       seed)),
       labels_(all_labels.take(rows_)) {
-  if (data.entities && data.entities->count >= kFewestUnits) {
-    Units& entities = units_.emplace_back(Units{.count = data.entities->count});
-    for (const Row row : rows_) entities.of_place.push_back(data.entities->ids[row]);
+  if (const auto& groups = data.groups(); groups && groups->count >= kFewestUnits) {
+    Units& entities = units_.emplace_back(Units{.count = groups->count});
+    for (const Row row : rows_) entities.of_place.push_back(groups->ids[row]);
   }
   if (data.periods && data.periods->order.count() >= kFewestUnits) {
     const Distinct& periods = data.periods->order;

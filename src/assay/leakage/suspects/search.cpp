@@ -11,8 +11,10 @@
 #include "assay/leakage/ladder.h"
 #include "assay/leakage/suspects/dominant.h"
 #include "assay/leakage/suspects/hindsight.h"
+#include "assay/leakage/suspects/orders.h"
 #include "assay/leakage/suspects/pairs.h"
 #include "assay/leakage/suspects/pockets.h"
+#include "assay/leakage/suspects/seen_labels.h"
 #include "assay/leakage/suspects/segments.h"
 
 namespace assay {
@@ -30,8 +32,8 @@ std::vector<Accusation> find_own_pockets(Field& field) {
 
 // A round ends with the first of these that finds anything. The most exact charge goes first:
 // a column that leaks in a pair or a segment often has a pocket too.
-constexpr std::array kFinders = {find_pairs, find_segments, find_own_pockets, find_pair_pockets,
-                                 find_dominant};
+constexpr std::array kFinders = {find_orders,      find_seen_labels,  find_pairs,   find_segments,
+                                 find_own_pockets, find_pair_pockets, find_dominant};
 
 std::vector<Accusation> accused_already(const Dataset& data, const Report& report) {
   std::vector<size_t> open = honest_features(data);
@@ -93,7 +95,8 @@ std::vector<Accusation> search_one_round(Field& field) {
 }  // namespace
 
 std::vector<const Rule*> suspect_rules() {
-  return {&kPurePocket, &kJointLeak, &kSegmentLeak, &kDominantColumn};
+  return {&kPurePocket,        &kJointLeak,          &kSegmentLeak,   &kOrdersTheTarget,
+          &kEncodingSawLabels, &kHistoryNotYetKnown, &kDominantColumn};
 }
 
 std::vector<Accusation> find_suspects(const Dataset& data, const FoldPlan& plan, uint64_t seed,
@@ -117,19 +120,27 @@ std::vector<Accusation> find_suspects(const Dataset& data, const FoldPlan& plan,
   }
   const Sample sample(data, plan.labels(), seed);
   std::vector<View> views = view_columns(data, open, sample, report);
-  spare_histories(data, plan.labels(), sample, views);
+  for (View& view : views) view.accusable &= std::ranges::count(partners, view.index) == 0;
+  const Hindsight hindsight(data, plan.labels(), sample);
+  std::vector<Accusation> too_early = hindsight.judge(views);
   Field field{&data,     &plan.target(), &sample,
               &progress, seed,           contrasts_of(data, plan.target(), sample)};
-  for (View& view : views) {
-    view.accusable &= std::ranges::count(partners, view.index) == 0;
-    field.views.push_back(&view);
-  }
+  for (const View& view : views) field.views.push_back(&view);
+  if (const auto amounts = hindsight.latest_amounts()) field.history.emplace(*amounts, sample);
   const auto remove = [&](std::span<const size_t> columns) {
     return std::erase_if(field.views, [&](const View* view) {
       return std::ranges::count(columns, view->index) > 0;
     });
   };
+  const auto accuse = [&](std::span<Accusation> found) {
+    for (Accusation& accusation : found) {
+      remove(accusation.columns);
+      report.add({&accusation.finding, 1}, {});
+      accusations.push_back(std::move(accusation));
+    }
+  };
 
+  accuse(too_early);
   for (size_t round = 0; std::ranges::any_of(field.views, &View::accusable); ++round) {
     if (round == kMostRounds) {
       field.not_checked.push_back(
@@ -138,11 +149,7 @@ std::vector<Accusation> find_suspects(const Dataset& data, const FoldPlan& plan,
     }
     std::vector<Accusation> found = search_one_round(field);
     if (found.empty() && remove(partners) == 0) break;
-    for (Accusation& accusation : found) {
-      remove(accusation.columns);
-      report.add({&accusation.finding, 1}, {});
-      accusations.push_back(std::move(accusation));
-    }
+    accuse(found);
   }
   field.not_checked.push_back({"A leak that leaves no trace in the data",
                                "No search can find one; check when each column is filled in."});

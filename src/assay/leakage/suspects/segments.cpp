@@ -41,7 +41,7 @@ struct SegmentLead {
 
 // Nearly perfect and clearly better than elsewhere, or strong and far better.
 bool stands_out_inside(double inside, double outside, bool binary_target) {
-  if (inside >= 0.97) return inside - outside >= 0.1;
+  if (inside >= 0.97) return inside - outside >= (binary_target ? 0.1 : 0.2);
   return binary_target && inside >= 0.87 && inside - outside >= 0.25;
 }
 

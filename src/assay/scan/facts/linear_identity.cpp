@@ -200,6 +200,9 @@ class IdentitySearch {
         })) {
       return false;
     }
+    // Any column that bears on the target shaves a little off a near fit, and is no part of it.
+    if (fit_needed_terms(sample_, fit.terms, fit.rows, 1).terms.size() < fit.terms.size())
+      return false;
     std::vector<double> misses;
     std::vector<double> targets;
     for (const size_t row : fit.rows) {

@@ -1,8 +1,11 @@
 #include "assay/scan/panel/change_test.h"
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <numeric>
+
+#include "assay/stats/clustering.h"
 
 namespace assay {
 namespace {
@@ -45,7 +48,48 @@ std::vector<double> commonest_new_values(const CellPairs& cells) {
   return values;
 }
 
-// What may be said of each changed cell; 0 for the others.
+// The share of the outcome's variance that the new values explain in the changed cells, or in the
+// others, beyond what chance would.
+double explained_by_new_values(const CellPairs& cells, std::span<const double> outcome,
+                               bool changed) {
+  constexpr double kRanges = 8;
+  const std::vector<double> ranks = relative_ranks(cells.now);
+  std::map<double, uint32_t> numbers;
+  std::vector<uint32_t> groups;
+  std::vector<double> own;
+  for (size_t i = 0; i < outcome.size(); ++i) {
+    if (cells.changed(i) != changed || std::isnan(cells.now[i])) continue;
+    const double group = cells.is_text ? cells.now[i] : std::floor(ranks[i] * kRanges);
+    groups.push_back(numbers.try_emplace(group, numbers.size()).first->second);
+    own.push_back(outcome[i]);
+  }
+  return measure_clustering(groups, numbers.size(), Labels::numeric(own)).correlation;
+}
+
+// Whether true values took the place of a gap or a cap. They then tell the label as the column's
+// other cells do, though nothing made them follow it.
+bool is_filled_in_late(const CellPairs& cells, std::span<const double> outcome) {
+  std::map<double, size_t> old_values;
+  size_t changed = 0;
+  size_t filled_before = 0;
+  size_t placeholders = 0;
+  for (size_t i = 0; i < cells.now.size(); ++i) {
+    if (!cells.changed(i)) {
+      filled_before += std::isnan(cells.now[i]) ? 0 : 1;
+      continue;
+    }
+    ++changed;
+    const double old =
+        std::isnan(cells.then[i]) ? std::numeric_limits<double>::infinity() : cells.then[i];
+    placeholders = std::max(placeholders, ++old_values[old]);
+  }
+  return 2 * placeholders >= changed && 2 * filled_before >= changed &&
+         explained_by_new_values(cells, outcome, true) <
+             1.5 * explained_by_new_values(cells, outcome, false) + 0.05;
+}
+
+// What may be said of each changed cell; 0 for the others. The first say nothing of its new value.
+constexpr size_t kSignalsOfBeingChanged = 2;
 std::vector<std::vector<double>> signals_of(const CellPairs& cells) {
   std::vector<std::vector<double>> signals;
   const auto add = [&](auto of_cell) {
@@ -161,12 +205,18 @@ double ChangeTest::surprise(const CellPairs& cells) const {
   const std::vector<uint32_t> blocks = blocks_of(kept);
   std::vector<std::vector<double>> signals = signals_of(kept);
   for (std::vector<double>& signal : signals) signal = centred_in_blocks(std::move(signal), blocks);
+  const double looks = std::log(static_cast<double>(signals.size() * outcomes_.size()));
   double greatest = 0;
   for (const std::vector<double>& outcome : outcomes_) {
     const std::vector<double> centred = centred_in_blocks(outcome, blocks);
-    for (const auto& signal : signals) greatest = std::max(greatest, surprise_of(signal, centred));
+    const bool late = is_filled_in_late(kept, outcome);
+    for (size_t i = 0; i < signals.size(); ++i) {
+      const double surprise = surprise_of(signals[i], centred) - looks;
+      greatest = std::max(
+          greatest, late && i >= kSignalsOfBeingChanged ? std::min(surprise, kDoubt) : surprise);
+    }
   }
-  return greatest - std::log(static_cast<double>(signals.size() * outcomes_.size()));
+  return greatest;
 }
 
 }  // namespace assay

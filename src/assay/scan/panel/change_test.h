@@ -15,6 +15,9 @@ class ChangeTest {
   static constexpr Row kNoRow = ~Row{0};
   ChangeTest(const Dataset& data, std::span<const Row> rows);
 
+  // The surprise, one in a hundred, from which changes may track the target.
+  static constexpr double kDoubt = 4.6;
+
   // Allows for the several ways in which it looks. See stats/chance.h.
   double surprise(const CellPairs& cells) const;
 

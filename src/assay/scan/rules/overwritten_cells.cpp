@@ -93,8 +93,7 @@ void compare_extracts(const Scan& scan, const Table& earlier, const MatchedRows&
     for (size_t at = 0; at < rows.now.size(); ++at) changed += cells->changed(at) ? 1 : 0;
     if (changed == 0) return;
     const double surprise = test.surprise(*cells);
-    const Severity doubt =
-        surprise >= surprise_needed(1, 0.01) ? Severity::kMedium : Severity::kLow;
+    const Severity doubt = surprise >= ChangeTest::kDoubt ? Severity::kMedium : Severity::kLow;
     outcomes[i].finding = overwritten_finding(column.name(), changed, rows.now.size(),
                                               surprise >= needed ? Severity::kCritical : doubt);
     if (scan.settings.purpose == ScanPurpose::kScan) return;
