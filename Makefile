@@ -14,6 +14,7 @@ demo: build
 	build/release/assay audit --config examples/assay.yml --tier certify --fail-on never
 
 test: build
+	@scripts/install-packages test
 	ctest --test-dir build/release --output-on-failure -j $(JOBS)
 	.venv/bin/pytest
 

@@ -1,11 +1,31 @@
 #include "assay/render/html.h"
 
-#include "assay/base/error.h"
+#include <fmt/core.h>
+
+#include "assay/base/text.h"
+#include "assay/render/advice.h"
+#include "assay/render/html/audit/sections.h"
 
 namespace assay {
 
-std::string render_html(const Report& /*report*/) {
-  throw Error("BAD_OPTION", "A page cannot be written yet.");
+std::string render_html(const Report& report) {
+  const char* kind = report.audit ? "Leakage audit" : "Leakage scan";
+  html::Page page{
+      .title = fmt::format("{}: {}", kind, verdict_in_plain_words(report)),
+      .subject = html::prose(fmt::format("{} of {}, target {}", kind,
+                                         count_of(report.data.rows, "row"), quote(report.data.target))),
+      .opening = html::opening_of(report),
+      .sections = {},
+      .footer = fmt::format("Made by Assay {}.", report.provenance.version)};
+  if (const std::optional<Audit>& audit = report.audit) {
+    page.sections = {html::score_section(*audit, report), html::causes_section(*audit, report),
+                     html::null_section(*audit), html::folds_section(*audit, report.data)};
+  }
+  page.sections.insert(page.sections.end(),
+                       {html::findings_section(report), html::lines_section(report),
+                        html::ignored_section(report), html::not_checked_section(report),
+                        html::columns_section(report), html::data_section(report)});
+  return html::render_page(page);
 }
 
 }  // namespace assay

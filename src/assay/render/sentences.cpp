@@ -74,6 +74,20 @@ std::string describe_not_checked(const NotChecked& entry) {
   return fmt::format("{}. {}", entry.what, entry.reason);
 }
 
+std::vector<std::pair<std::string, std::string>> provenance_entries(const Report& report) {
+  const Provenance& provenance = report.provenance;
+  std::vector<std::pair<std::string, std::string>> entries = {
+      {"Data SHA-256", provenance.data_sha256},
+      {"Config SHA-256", provenance.config_sha256},
+      {"Test file SHA-256", provenance.test_sha256},
+      {"Earlier extract SHA-256", provenance.earlier_sha256},
+      {"Estimator", report.audit ? report.audit->estimator : ""},
+      {"Seed", std::to_string(provenance.seed)},
+      {"Assay version", provenance.version}};
+  std::erase_if(entries, [](const auto& entry) { return entry.second.empty(); });
+  return entries;
+}
+
 std::string describe_table(const Profile& profile) {
   std::string text = fmt::format("{}, {}.", count_of(profile.rows, "row"),
                                  count_of(profile.column_count, "column"));

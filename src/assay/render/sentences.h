@@ -1,8 +1,10 @@
 #pragma once
 
-// The words that the terminal and Markdown reports share.
+// The words that the terminal, Markdown and HTML reports share.
 
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "assay/finding/profile.h"
 #include "assay/finding/report.h"
@@ -16,6 +18,8 @@ std::string describe_cost(const Suspect& suspect, const MetricName& metric);
 std::string describe_gate(const InflationGate& gate);
 std::string describe_ignored(const Ignored& entry);
 std::string describe_not_checked(const NotChecked& entry);
+// The hashes, the seed and the rest that it takes to repeat a run, each with its name.
+std::vector<std::pair<std::string, std::string>> provenance_entries(const Report& report);
 
 std::string describe_table(const Profile& profile);
 // Its role, range and samples.

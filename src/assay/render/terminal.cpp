@@ -5,22 +5,17 @@
 
 #include <fmt/core.h>
 
+#include "assay/render/utf8.h"
+
 namespace assay {
 namespace {
 
 constexpr size_t kTerminalWidth = 80;
 
-// The length in bytes of the control character that starts `text`, or 0: C0, DEL, C1, and the line
-// separators and overrides of reading direction.
-size_t control_length(std::string_view text) {
-  const auto byte = [&](size_t i) {
-    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0;
-  };
-  if (byte(0) < 0x20 || byte(0) == 0x7F) return 1;
-  if (byte(0) == 0xC2 && byte(1) >= 0x80 && byte(1) <= 0x9F) return 2;
-  const bool separator_or_override = byte(1) == 0x80 && byte(2) >= 0xA8 && byte(2) <= 0xAE;
-  const bool isolate = byte(1) == 0x81 && byte(2) >= 0xA6 && byte(2) <= 0xA9;
-  return byte(0) == 0xE2 && (separator_or_override || isolate) ? 3 : 0;
+// C0, DEL, C1, the line separators, and the marks and overrides of reading direction.
+bool is_control(char32_t code) {
+  return code < 0x20 || (code >= 0x7F && code <= 0x9F) || code == 0x061C || code == 0x200E ||
+         code == 0x200F || (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
 }
 
 size_t characters_in(std::string_view text) {
@@ -33,12 +28,21 @@ size_t characters_in(std::string_view text) {
 std::string escape_controls(std::string_view text) {
   std::string escaped;
   while (!text.empty()) {
-    const size_t length = control_length(text);
-    if (length == 0) escaped += text.front();
-    for (const char c : text.substr(0, length)) {
-      escaped += fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
+    const auto [bytes, code] = take_character(text);
+    if (code && !is_control(*code)) {
+      escaped += bytes;
+      continue;
     }
-    text.remove_prefix(std::max<size_t>(length, 1));
+    for (const char c : bytes) escaped += fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
+  }
+  return escaped;
+}
+
+std::string escape_as_saved(std::string_view text) {
+  std::string escaped;
+  while (!text.empty()) {
+    const auto [bytes, code] = take_character(text);
+    escaped += code.value_or(0xFFFD) == 0xFFFD ? "\\ufffd" : escape_controls(bytes);
   }
   return escaped;
 }

@@ -5,8 +5,11 @@
 
 namespace assay {
 
-// Each byte of a control character as \xNN.
+// Each byte of a control character, or of what is not UTF-8, as \xNN.
 std::string escape_controls(std::string_view text);
+
+// The same, but what is not UTF-8 is \ufffd: all that a saved report keeps of it.
+std::string escape_as_saved(std::string_view text);
 
 // Text for a terminal, wrapped to 80 columns. Control characters in it are shown as escapes, so a
 // column's name cannot move the cursor or forge a line.

@@ -1,0 +1,36 @@
+#pragma once
+
+// The page of a scan or an audit, part by part. Each reads only what a saved report holds, so that
+// the page of a run and that of its JSON are the same bytes.
+
+#include <string>
+
+#include "assay/finding/report.h"
+#include "assay/render/html/page.h"
+#include "assay/render/html/parts.h"
+
+namespace assay::html {
+
+Markup opening_of(const Report& report);
+
+Section score_section(const Audit& audit, const Report& report);
+Section causes_section(const Audit& audit, const Report& report);
+Section null_section(const Audit& audit);
+Section folds_section(const Audit& audit, const DataSummary& data);
+Section findings_section(const Report& report);
+Section lines_section(const Report& report);
+Section ignored_section(const Report& report);
+Section not_checked_section(const Report& report);
+Section columns_section(const Report& report);
+Section data_section(const Report& report);
+
+constexpr const char* kNotCheckedId = "not-checked";
+constexpr const char* kLinesId = "config";
+
+// Of one of the report's findings.
+std::string id_of(const Finding& finding, const Report& report);
+
+// What a model scores that knows nothing.
+inline double score_of_chance(const MetricName& metric) { return metric.key == "r2" ? 0 : 0.5; }
+
+}  // namespace assay::html

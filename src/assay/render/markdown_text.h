@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace assay {
+
+// Text that stays text in GitHub's Markdown, in a paragraph, a list or a table's cell.
+std::string as_markdown_text(std::string_view text);
+
+}  // namespace assay
