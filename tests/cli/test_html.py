@@ -32,7 +32,10 @@ class Chromium:
     def __init__(self, program, profile):
         flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run"]
         flags += ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-        flags += ["--disable-dev-shm-usage", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        flags += [
+            "--disable-dev-shm-usage",
+            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+        ]
         flags += ["--no-proxy-server", "--remote-debugging-pipe", f"--user-data-dir={profile}"]
         flags += ["--no-sandbox"] if os.geteuid() == 0 else []
         self.process = subprocess.Popen(
@@ -152,7 +155,9 @@ def reports(assay, folder):
     for name, (frame, command) in CASES.items():
         frame.to_csv(folder / "table.csv", index=False)
         page = folder / f"{name}.html"
-        made[name] = assay(*command, "--data", folder / "table.csv", "--json", "--html", page).report
+        made[name] = assay(
+            *command, "--data", folder / "table.csv", "--json", "--html", page
+        ).report
     return made
 
 
@@ -175,6 +180,7 @@ def page_from(assay, report, path):
 def assert_fits(browser):
     browser.each("details", "e.open = true")
     assert browser.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert not any(browser.each(".table", "e.scrollWidth > e.clientWidth"))
     outside = "(b => b.left < 0 || b.right > innerWidth)(e.getBoundingClientRect())"
     assert not any(browser.each("svg text", outside))
     collides = """[...e.querySelectorAll('text')].map(t => t.getBoundingClientRect())
@@ -210,7 +216,8 @@ def test_a_name_that_is_not_utf8_is_an_escape_fresh_and_saved(assay, save, small
 def test_every_page_leads_with_its_verdict_and_fits_a_phone(browser, show, name):
     report = show(name)
     assert browser.seen("Log.entryAdded") == []
-    assert browser.each("main > :first-child .badge") in ([report["outcome"]], ["over the limit"])
+    badge = "dry run" if name == "dry run" else report["outcome"]
+    assert browser.each("main > :first-child .badge") == [badge]
     assert browser.each("h2")[0] == "What to do"
     assert browser.each("main > ol > li")
     assert len(browser.each("article")) == len(report["findings"])
@@ -265,9 +272,8 @@ def test_the_charts_give_the_numbers_of_the_json(browser, show):
     worth = [share["leakage"] for share in report["attribution"]]
     worth += [suspect["cost"] for suspect in report["suspects"]]
     assert browser.each("#worth .amount") == spelled(*worth)
-    assert numbers_of(browser, "worth")[-1][1] == " to ".join(
-        spelled(*report["suspects"][-1]["interval"])
-    )
+    interval = " to ".join(spelled(*report["suspects"][-1]["interval"]))
+    assert numbers_of(browser, "worth")[-1][0].endswith(interval)
     leakages = [window["fixable_leakage"] for window in report["windows"]]
     assert browser.each("#windows .amount") == spelled(*leakages)
 
@@ -285,7 +291,9 @@ def test_the_charts_give_the_numbers_of_the_json(browser, show):
     rates = [1 - pocket[key] / pocket["rows"] for key in ["exceptions", "expected_exceptions"]]
     rates.append(report["data"]["positives"] / report["data"]["rows"])
     assert browser.each("#pocket-1 .amount") == [f"{rate:.1%}" for rate in rates]
-    assert browser.each("pre") == [report["suspects"][0][key] for key in ["to_accept", "to_dismiss"]]
+    assert browser.each("pre") == [
+        report["suspects"][0][key] for key in ["to_accept", "to_dismiss"]
+    ]
 
 
 def test_a_hidden_leak_is_not_shown_as_the_pooled_zero(browser, show):
@@ -300,6 +308,16 @@ def test_a_hidden_leak_is_not_shown_as_the_pooled_zero(browser, show):
 @pytest.mark.parametrize("name", CASES)
 def test_only_a_trusted_score_looks_cleared(reports, folder, name):
     assert ('class="verdict good"' in (folder / f"{name}.html").read_text()) == (name == "trusted")
+
+
+def test_what_the_config_silenced_is_said_at_the_top(assay, browser, save, small_panel, tmp_path):
+    config = save("ignore:\n  - {code: TARGET_COPY, column: copy, reason: <b>Meant</b>}\n", "a.yml")
+    table, page = save(small_panel.assign(copy=small_panel["y"])), tmp_path / "fresh.html"
+    report = assay("scan", table, *ROLES, "--config", config, "--json", "--html", page).report
+    assert page_from(assay, report, tmp_path / "saved.html").read_bytes() == page.read_bytes()
+    browser.open(page.as_uri())
+    assert "The config silenced 1 finding." in browser.each("main > .callout")[0]
+    assert "<b>Meant</b>" in browser.each("#ignored li")[0]
 
 
 def test_two_thousand_columns_stay_usable(assay, browser, reports, tmp_path):

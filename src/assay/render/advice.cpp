@@ -56,11 +56,12 @@ std::string step_for_suspects(const Audit& audit) {
     if (suspect.basis == Basis::kProved) continue;
     columns.insert(columns.end(), suspect.columns.begin(), suspect.columns.end());
   }
-  return fmt::format("Find out when {} {}, and audit again.", quote_all(columns, 4),
-                     columns.size() == 1
-                         ? "is filled in. Forbid it, or record why it is known before the prediction"
-                         : "are filled in. Forbid those that come after the prediction, record why "
-                           "the others are known before it");
+  return fmt::format(
+      "Find out when {} {}, and audit again.", quote_all(columns, 4),
+      columns.size() == 1
+          ? "is filled in. Forbid it, or record why it is known before the prediction"
+          : "are filled in. Forbid those that come after the prediction, record why "
+            "the others are known before it");
 }
 
 std::string step_for_finding(const Finding& finding, const Report& report) {
@@ -85,7 +86,8 @@ std::string_view step_for_evidence(const Report& report) {
   }
   const bool any_forbidden = !audit.measurements.front().attribution.shares.empty();
   if (!any_forbidden && audit.suspects.empty()) {
-    return "If any column is filled in after the prediction, name it with --forbid and audit again.";
+    return "If any column is filled in after the prediction, name it with --forbid and audit "
+           "again.";
   }
   if (any_forbidden && audit.tier != Tier::kCertify) {
     return "Run again with --tier certify to test the leakage against noise.";
@@ -156,7 +158,8 @@ std::vector<LineToPaste> lines_to_paste(const Report& report) {
       {"Under 'contract' in the config, forbid those that come after the prediction:",
        line_to_accept(columns_of_suspects(*report.audit), report.data)}};
   if (std::string line = line_to_dismiss(report.audit->suspects, report.data); !line.empty()) {
-    lines.push_back({"For each that is known before it, fill in the reason instead:", std::move(line)});
+    lines.push_back(
+        {"For each that is known before it, fill in the reason instead:", std::move(line)});
   }
   return lines;
 }

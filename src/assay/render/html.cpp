@@ -10,13 +10,13 @@ namespace assay {
 
 std::string render_html(const Report& report) {
   const char* kind = report.audit ? "Leakage audit" : "Leakage scan";
-  html::Page page{
-      .title = fmt::format("{}: {}", kind, verdict_in_plain_words(report)),
-      .subject = html::prose(fmt::format("{} of {}, target {}", kind,
-                                         count_of(report.data.rows, "row"), quote(report.data.target))),
-      .opening = html::opening_of(report),
-      .sections = {},
-      .footer = fmt::format("Made by Assay {}.", report.provenance.version)};
+  html::Page page{.title = fmt::format("{}: {}", kind, verdict_in_plain_words(report)),
+                  .subject = html::prose(fmt::format("{} of {}, target {}", kind,
+                                                     count_of(report.data.rows, "row"),
+                                                     quote(report.data.target))),
+                  .opening = html::opening_of(report),
+                  .sections = {},
+                  .footer = fmt::format("Made by Assay {}.", report.provenance.version)};
   if (const std::optional<Audit>& audit = report.audit) {
     page.sections = {html::score_section(*audit, report), html::causes_section(*audit, report),
                      html::null_section(*audit), html::folds_section(*audit, report.data)};

@@ -53,20 +53,21 @@ std::string comment_fold(std::string_view summary, std::string_view body) {
 }
 
 std::string comment_opening(const Report& report) {
-  std::string text = fmt::format("# Assay {}: {}\n\n**{}.** {}\n", report.kind,
-                                 name_of(report.outcome()), verdict_in_plain_words(report),
-                                 comment_text(reason_for_verdict(report)));
+  std::string text =
+      fmt::format("# Assay {}: {}\n\n**{}.** {}\n", report.kind, name_of(report.outcome()),
+                  verdict_in_plain_words(report), comment_text(reason_for_verdict(report)));
   if (report.audit) {
     text += fmt::format("\nVerdict `{}`, evidence `{}`. {}\n", name_of(report.audit->verdict),
                         evidence_level(report.audit->tier), count_findings(report));
   }
   if (report.gate) text += fmt::format("\nGate: {}.\n", describe_gate(*report.gate));
   size_t number = 0;
-  return text + comment_section(
-                    "What to do",
-                    lines_that_fit(next_steps_for(report), kRoomForAList, [&](const NextStep& step) {
-                      return fmt::format("{}. {}", ++number, comment_text(step.text));
-                    }));
+  return text +
+         comment_section(
+             "What to do",
+             lines_that_fit(next_steps_for(report), kRoomForAList, [&](const NextStep& step) {
+               return fmt::format("{}. {}", ++number, comment_text(step.text));
+             }));
 }
 
 std::string comment_shares(const Attribution& attribution) {
@@ -83,8 +84,8 @@ std::string comment_shares(const Attribution& attribution) {
 
 std::string comment_scores(const Audit& audit, std::span<const ScoreStep> steps) {
   if (steps.empty()) return {};
-  std::string table = fmt::format("| Test | {} | Fall | 95% interval |\n|---|--:|--:|---|\n",
-                                  audit.metric.label);
+  std::string table =
+      fmt::format("| Test | {} | Fall | 95% interval |\n|---|--:|--:|---|\n", audit.metric.label);
   for (const ScoreStep& step : steps) {
     table += fmt::format("| {} | {} | {} | {} |\n", step.label, spell_score(step.score),
                          step.fall ? spell_score(*step.fall) : "", step.interval);
@@ -92,17 +93,18 @@ std::string comment_scores(const Audit& audit, std::span<const ScoreStep> steps)
   const Measurement& decisive = audit.measurements[audit.decisive];
   if (decisive.window != Window::kPooled) {
     const Gap& gap = decisive.gap;
-    table += fmt::format("| {0}: all columns | {1} | | |\n| {0}: no forbidden ones | {2} | {3} | {4} |\n",
-                         window_in_plain_words(decisive.window), spell_score(gap.with_forbidden),
-                         spell_score(gap.deployable), spell_score(gap.leakage), spell_interval(gap));
+    table += fmt::format(
+        "| {0}: all columns | {1} | | |\n| {0}: no forbidden ones | {2} | {3} | {4} |\n",
+        window_in_plain_words(decisive.window), spell_score(gap.with_forbidden),
+        spell_score(gap.deployable), spell_score(gap.leakage), spell_interval(gap));
   }
   return comment_section("Scores", table) + comment_shares(decisive.attribution);
 }
 
 std::string comment_finding(const Finding& finding, const Report& report) {
-  std::string item = fmt::format("- **{}**, {}, {}: {}", name_of(finding.severity),
-                                 name_of(finding.basis), comment_text(finding.rule->code),
-                                 comment_text(finding.message));
+  std::string item =
+      fmt::format("- **{}**, {}, {}: {}", name_of(finding.severity), name_of(finding.basis),
+                  comment_text(finding.rule->code), comment_text(finding.message));
   if (const Suspect* suspect = suspect_behind(finding, report); suspect && report.audit) {
     item += ' ' + describe_cost(*suspect, report.audit->metric);
   }
@@ -137,8 +139,9 @@ std::string comment_findings(const Report& report) {
                          list(suspects, 2 * kRoomForAList) + comment_lines_to_paste(report)) +
          comment_section(suspects.empty() ? "Findings" : "Other findings",
                          list(serious, kRoomForFindings)) +
-         (low.empty() ? ""
-                      : comment_fold(count_of(low.size(), "low finding"), list(low, kRoomForAList)));
+         (low.empty()
+              ? ""
+              : comment_fold(count_of(low.size(), "low finding"), list(low, kRoomForAList)));
 }
 
 template <class Items, class Describe>

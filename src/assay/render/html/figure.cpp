@@ -22,8 +22,8 @@ Markup textures_of(const Figure& figure) {
   };
   return wrap(
       "defs",
-      tile("-stripes", Markup::verbatim(
-                           R"(<path class="stripes" d="M2.5 0V5" stroke-width="2.2"></path>)")) +
+      tile("-stripes",
+           Markup::verbatim(R"(<path class="stripes" d="M2.5 0V5" stroke-width="2.2"></path>)")) +
           tile("-dots", Markup::verbatim(R"(<circle cx="2.5" cy="2.5" r="1.1"></circle>)")));
 }
 
@@ -88,16 +88,14 @@ Markup draw_mark(const Figure& figure, Mark mark, double from, double to, int y)
 }
 
 Markup frame_chart(const Figure& figure, const Markup& drawing, int height) {
-  const Markup chart = element("svg",
-                               {{"class", "chart"},
-                                {"role", "img"},
-                                {"width", "100%"},
-                                {"height", std::to_string(height)}},
-                               wrap("title", figure.title) + wrap("desc", figure.description) +
-                                   textures_of(figure) + drawing);
+  const Markup chart = element(
+      "svg",
+      {{"class", "chart"}, {"role", "img"}, {"width", "100%"}, {"height", std::to_string(height)}},
+      wrap("title", figure.title) + wrap("desc", figure.description) + textures_of(figure) +
+          drawing);
   return element("figure", {{"id", figure.id}},
                  wrap("figcaption", prose(figure.title)) + legend_of(figure) + chart +
-                     folded("The numbers", render_table(figure.numbers)));
+                     footnote(figure.note) + folded("The numbers", render_table(figure.numbers)));
 }
 
 }  // namespace assay::html

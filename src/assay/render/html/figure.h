@@ -20,6 +20,7 @@ struct Figure {
   std::string description;  // What it shows, for a reader who cannot see it.
   std::vector<std::pair<Mark, std::string>> legend{};
   TextTable numbers{};
+  std::string note{};  // How to read it.
 };
 
 // Between two places from 0 to 1, about the height `y`. A disc or a ring is at `to`.

@@ -42,7 +42,8 @@ class Markup {
 
 Markup operator+(Markup left, const Markup& right);
 
-Markup element(Literal tag, std::initializer_list<Attribute> attributes, const Markup& content = {});
+Markup element(Literal tag, std::initializer_list<Attribute> attributes,
+               const Markup& content = {});
 Markup wrap(Literal tag, const Markup& content);
 Markup wrap(Literal tag, std::string_view css_class, const Markup& content);
 

@@ -29,7 +29,8 @@ Markup head_of(const Page& page) {
                              "'; img-src data:; base-uri 'none'; form-action 'none'";
   return element("meta", {{"charset", "utf-8"}}) +
          element("meta", {{"http-equiv", "Content-Security-Policy"}, {"content", policy}}) +
-         element("meta", {{"name", "viewport"}, {"content", "width=device-width, initial-scale=1"}}) +
+         element("meta",
+                 {{"name", "viewport"}, {"content", "width=device-width, initial-scale=1"}}) +
          wrap("title", page.title) +
          // Without an icon, a browser asks the server for one.
          element("link", {{"rel", "icon"}, {"href", "data:,"}}) + wrap("style", style);
@@ -43,12 +44,14 @@ std::string render_page(const Page& page) {
   for (const Section& section : page.sections) {
     if (section.body.empty()) continue;
     contents += wrap("li", link_to(section.id, section.heading));
-    sections += element("section", {{"id", section.id}}, wrap("h2", section.heading) + section.body);
+    sections +=
+        element("section", {{"id", section.id}}, wrap("h2", section.heading) + section.body);
   }
   const Markup body =
       wrap("header", wrap("strong", "Assay") + " " + wrap("span", page.subject)) +
       wrap("main", page.opening +
-                       element("nav", {{"aria-label", "Contents"}}, wrap("ul", contents)) + sections) +
+                       element("nav", {{"aria-label", "Contents"}}, wrap("ul", contents)) +
+                       sections) +
       wrap("footer", page.footer);
   const Markup document =
       element("html", {{"lang", "en"}}, wrap("head", head_of(page)) + wrap("body", body));

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "assay/base/text.h"
+
 namespace assay::html {
 namespace {
 
@@ -20,8 +22,12 @@ size_t quoted_length(std::string_view text) {
 }
 
 size_t flag_length(std::string_view text) {
+  constexpr size_t kLongestFlag = 32;
   if (!text.starts_with("--")) return 0;
-  return std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz-"), text.size());
+  const size_t from = text.starts_with("--tier ") ? text.find(' ') + 1 : 0;
+  const size_t length =
+      std::min(text.find_first_not_of("abcdefghijklmnopqrstuvwxyz-", from), text.size());
+  return length <= kLongestFlag ? length : 0;
 }
 
 }  // namespace
@@ -48,7 +54,7 @@ Markup prose(std::string_view text) {
 Markup paragraph(std::string_view text) { return text.empty() ? Markup() : wrap("p", prose(text)); }
 
 Markup footnote(std::string_view text) {
-  return text.empty() ? Markup() : wrap("p", "note", prose(text));
+  return text.empty() ? Markup() : wrap("p", "note", prose(trim(text)));
 }
 
 Markup link_to(std::string_view id, const Markup& content) {

@@ -8,9 +8,9 @@
 namespace assay::html {
 namespace {
 
-constexpr int kRowHeight = 42;
-constexpr int kLabelBaseline = 18;
-constexpr int kTrackTop = 24;
+constexpr int kRowHeight = 46;
+constexpr int kLabelBaseline = 23;
+constexpr int kTrackTop = 28;
 constexpr int kTrackHeight = kRowHeight - kTrackTop;
 
 Markup draw_track(const Axis& axis, std::optional<double> origin, int top) {
@@ -33,13 +33,12 @@ Markup draw_row_text(const ChartRow& row, int baseline) {
   const std::string amount = shorten_to_width(escape_as_saved(row.amount), 2 * kNarrowLetters / 3);
   // The amount is in bold.
   const size_t taken = width_in_letters(amount) * 9 / 8 + 1;
-  return fitted_text(row.label, taken, "", baseline) +
-         element("text",
-                 {{"class", "amount"},
-                  {"x", "100%"},
-                  {"y", std::to_string(baseline)},
-                  {"text-anchor", "end"}},
-                 amount);
+  return fitted_text(row.label, taken, "", baseline) + element("text",
+                                                               {{"class", "amount"},
+                                                                {"x", "100%"},
+                                                                {"y", std::to_string(baseline)},
+                                                                {"text-anchor", "end"}},
+                                                               amount);
 }
 
 }  // namespace
@@ -62,7 +61,8 @@ Markup row_chart(Figure figure, std::span<const ChartRow> rows, const Axis& axis
   Markup drawing;
   int top = 0;
   for (const ChartRow& row : rows) {
-    Markup drawn = draw_row_text(row, top + kLabelBaseline) + draw_track(axis, origin, top + kTrackTop);
+    Markup drawn =
+        draw_row_text(row, top + kLabelBaseline) + draw_track(axis, origin, top + kTrackTop);
     for (const auto& [mark, from, to] : row.marks) {
       drawn += draw_mark(figure, mark, axis.place_of(from), axis.place_of(to),
                          top + kTrackTop + kTrackHeight / 2);

@@ -58,7 +58,7 @@ nav ul { display: flex; flex-wrap: wrap; gap: 0 1.1rem; margin-top: 1.25rem; pad
 .callout { margin: 1rem 0; padding: .4rem 1rem; border: 1.5px dashed var(--soft);
   border-radius: 4px; }
 .callout ul { padding-left: 1.1rem; }
-.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(9.5rem, 1fr)); gap: 1rem;
+.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); gap: 1rem;
   margin: 1.25rem 0; }
 .figures div { padding-top: .4rem; border-top: 2px solid var(--ink); }
 .figures dt { font-size: .875rem; font-weight: 600; }
@@ -77,16 +77,17 @@ table { width: 100%; border-collapse: collapse; font-size: .875rem; }
 th, td { padding: .35rem .5rem; border-bottom: 1px solid var(--rule); text-align: left;
   vertical-align: top; overflow-wrap: normal; }
 th { color: var(--soft); font-weight: 600; vertical-align: bottom; }
-th:first-child, td:first-child { min-width: 6.5rem; padding-left: 0; overflow-wrap: anywhere; }
+th:first-child, td:first-child { min-width: 5.2rem; padding-left: 0; overflow-wrap: anywhere; }
 td small { display: block; font-size: .78rem; }
 .number { text-align: right; font-variant-numeric: tabular-nums; }
 )css";
 
 constexpr const char* kCharts = R"css(
-figure { margin: 1.25rem 0; }
+figure { margin: 1.5rem 0; }
+figure .note { margin: .5rem 0 0; }
 figcaption { font-weight: 600; }
 svg { overflow: visible; }
-svg.chart { display: block; margin-top: .4rem; }
+svg.chart { display: block; }
 svg text { fill: var(--ink); font-size: 14px; }
 svg .amount { font-weight: 600; font-variant-numeric: tabular-nums; }
 svg .tick { fill: var(--soft); font-size: 12px; }
@@ -114,17 +115,18 @@ constexpr const char* kMedia = R"css(
   svg text { font-size: 13px; }
   .verdict { padding: .8rem; }
   table { font-size: .8rem; }
-  th, td { padding: .3rem; }
+  th, td { padding: .3rem .25rem; }
 }
 @page { margin: 16mm 14mm; }
 @media print {
   :root { color-scheme: light; font-size: 10pt; }
   body { max-width: none; padding: 0; }
-  nav, figure details, article summary { display: none; }
+  nav, .pointer, figure details, article summary { display: none; }
+  article .facts { gap: 0 1rem; }
   article details::details-content { content-visibility: visible; }
   a { color: inherit; text-decoration: none; }
-  h2, h3, h2 + p, h3 + p { break-after: avoid; }
-  figure, article, tr, pre, .callout, .figures, .facts { break-inside: avoid; }
+  h2, h3, h2 + p, h3 + p, h2 + p + .note { break-after: avoid; }
+  p, figure, article, tr, pre, .callout, .figures, .facts { break-inside: avoid; }
   .table { overflow: visible; }
 }
 )css";

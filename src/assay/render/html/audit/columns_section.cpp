@@ -27,8 +27,10 @@ struct ColumnLine {
 std::vector<ColumnLine> ranked_columns(const Report& report) {
   std::map<std::string_view, Markup> links;
   for (const Finding& finding : report.findings) {
+    std::string words = lower_ascii(finding.rule->code);
+    std::ranges::replace(words, '_', ' ');
     for (const std::string& column : finding.columns) {
-      links[column] += wrap("small", link_to(id_of(finding, report), finding.rule->code));
+      links[column] += wrap("small", link_to(id_of(finding, report), words));
     }
   }
   std::vector<ColumnLine> lines;

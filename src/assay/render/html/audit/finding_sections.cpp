@@ -68,7 +68,10 @@ std::string id_of(const Finding& finding, const Report& report) {
 
 Section findings_section(const Report& report) {
   if (report.kind == "audit-plan" && report.findings.empty()) return {};
-  Markup body = paragraph(count_findings(report));
+  constexpr std::string_view kSaidByTheHeading = "Findings: ";
+  const std::string count = count_findings(report);
+  Markup body =
+      paragraph(count.substr(count.starts_with(kSaidByTheHeading) ? kSaidByTheHeading.size() : 0));
   if (!report.findings.empty()) {
     body += footnote(
         "A critical finding blocks; a high or medium one asks for review. The risk score adds 30, "

@@ -26,7 +26,8 @@ std::string label_of_fold(size_t index, const FoldResult& fold) {
 std::string explain_folds(FoldScheme scheme, std::span<const FoldResult> folds) {
   constexpr std::array kSchemes = {
       "Each fold learns from the past and is tested on the periods that follow.",
-      "Each fold learns from the past and is tested on the periods that follow, on entities that it "
+      "Each fold learns from the past and is tested on the periods that follow, on entities that "
+      "it "
       "has not seen.",
       "Each fold is tested on entities that it has not seen. With no time column, the folds ignore "
       "the order of time.",
@@ -37,8 +38,9 @@ std::string explain_folds(FoldScheme scheme, std::span<const FoldResult> folds) 
     text += " Rows whose label was not yet known when a test began are purged.";
   }
   if (!std::ranges::all_of(folds, &FoldResult::pooled)) {
-    text += " A fold marked latest is not pooled into the scores, since a column that looks ahead "
-            "may not be filled in there yet.";
+    text +=
+        " A fold marked latest is not pooled into the scores, since a column that looks ahead "
+        "may not be filled in there yet.";
   }
   if (folds.size() > kMostFoldsDrawn) text += " Some folds are drawn; the numbers give all.";
   return text;
@@ -46,12 +48,14 @@ std::string explain_folds(FoldScheme scheme, std::span<const FoldResult> folds) 
 
 // The axis counts rows, in order of time if there is one: a report does not hold the calendar.
 Markup layout_chart(std::span<const FoldResult> folds, bool forward, const DataSummary& data) {
-  Figure figure{"layout",
-                "Which rows each fold learns from, and is tested on",
-                "A bar for each fold, divided into the rows that it learns from, purges and tests.",
-                {{Mark::kPale, "Learns from"}, {Mark::kStripes, "Purged"}, {Mark::kSolid, "Tested on"}},
-                {{"Fold", "Learns from", "Purged", "Tested on", "Positives"}}};
-  Axis axis{forward ? fmt::format("{}, spaced by rows", quote(data.time)) : "Rows, grouped by fold"};
+  Figure figure{
+      "layout",
+      "Which rows each fold learns from, and is tested on",
+      "A bar for each fold, divided into the rows that it learns from, purges and tests.",
+      {{Mark::kPale, "Learns from"}, {Mark::kStripes, "Purged"}, {Mark::kSolid, "Tested on"}},
+      {{"Fold", "Learns from", "Purged", "Tested on", "Positive"}}};
+  Axis axis{forward ? fmt::format("{}, spaced by rows", quote(data.time))
+                    : "Rows, grouped by fold"};
   std::vector<ChartRow> rows;
   double end = 0;
   for (size_t i = 0; i < folds.size(); ++i) {
@@ -83,8 +87,11 @@ Markup fold_scores_chart(const Audit& audit) {
   if (audit.measurements.empty()) return {};
   const bool any_forbidden = !audit.measurements.front().attribution.shares.empty();
   const std::string metric(audit.metric.label);
-  Figure figure{"fold-scores", "The score in each fold", fmt::format("Each fold's {}, as a point.", metric)};
-  figure.numbers.headings = {"Fold", any_forbidden ? "Deployable" : metric, "With forbidden", "Leakage"};
+  Figure figure{"fold-scores",
+                audit.suspects.empty() ? "The score in each fold"
+                                       : "The score in each fold, with the suspects still in",
+                fmt::format("Each fold's {}, as a point.", metric)};
+  figure.numbers.headings = {"Fold", any_forbidden ? "Without" : metric, "With", "Leakage"};
   if (any_forbidden) {
     figure.legend = {{Mark::kDisc, "Deployable"}, {Mark::kRing, "With the forbidden columns"}};
   }
@@ -109,8 +116,7 @@ Markup fold_scores_chart(const Audit& audit) {
     if (is_fold_drawn(i, audit.folds.size())) rows.push_back(std::move(row));
   }
   const double chance = score_of_chance(audit.metric);
-  const Axis axis = axis_for_rows(
-      rows, {chance, 1}, audit.suspects.empty() ? metric : metric + ", with the suspects left in");
+  const Axis axis = axis_for_rows(rows, {chance, 1}, metric);
   return row_chart(figure, rows, axis, chance);
 }
 
@@ -119,7 +125,8 @@ Markup fold_scores_chart(const Audit& audit) {
 Section folds_section(const Audit& audit, const DataSummary& data) {
   if (!audit.scheme || audit.folds.empty()) return {};
   const FoldScheme scheme = *audit.scheme;
-  const bool forward = scheme == FoldScheme::kForward || scheme == FoldScheme::kForwardEntitiesApart;
+  const bool forward =
+      scheme == FoldScheme::kForward || scheme == FoldScheme::kForwardEntitiesApart;
   return {"folds", audit.measurements.empty() ? "How it would be tested" : "How it was tested",
           paragraph(explain_folds(scheme, audit.folds)) + layout_chart(audit.folds, forward, data) +
               fold_scores_chart(audit)};

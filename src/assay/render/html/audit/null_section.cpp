@@ -24,24 +24,29 @@ std::string explain_channel(const NullChannel& channel, double observed) {
                            : "");
   }
   return fmt::format(
-      "Over {}, p = {:.4f} and NSL = {:.2f}. It takes p below 0.01 and an NSL, the lead over the "
-      "shuffles in units of their spread, of 1 or more.",
+      "Over {}, p = {:.4f} and NSL = {:.2f}. To confirm a leak, p must be below 0.01 and NSL at "
+      "least 1. NSL is how far the observed value lies beyond the shuffles, in units of their "
+      "spread.",
       shuffles, channel.p_value, channel.nsl);
+}
+
+std::string title_of_channel(const NullChannel& channel) {
+  return fmt::format("Shuffled {}: {}",
+                     channel.name == "within_entity" ? "within each entity" : "across all rows",
+                     channel.confirmed ? "confirms a leak" : "does not confirm a leak");
 }
 
 Markup channel_chart(const NullChannel& channel, size_t number, double observed, const Axis& axis) {
   const std::string account = explain_channel(channel, observed);
   Figure figure{fmt::format("null-{}", number),
-                fmt::format("Shuffled {}: {}",
-                            channel.name == "within_entity" ? "within each entity" : "across all rows",
-                            channel.confirmed ? "confirms a leak" : "does not confirm a leak"),
+                title_of_channel(channel),
                 fmt::format("A histogram of the shuffles' leakage, beside the observed {}. {}",
                             spell_score(observed), account),
                 {{Mark::kPale, "Count of shuffles"}},
-                {{"The leakage of each shuffle, in order"}}};
+                {{"The leakage of each shuffle, in order"}},
+                account};
   figure.numbers.rows.push_back({fmt::format("{:.6f}", fmt::join(channel.draws, ", "))});
-  return histogram(figure, channel.draws, {observed, "Observed " + spell_score(observed)}, axis) +
-         footnote(account);
+  return histogram(figure, channel.draws, {observed, "Observed " + spell_score(observed)}, axis);
 }
 
 std::string explain_stability(std::span<const Verdict> verdicts) {
@@ -56,7 +61,9 @@ std::string explain_stability(std::span<const Verdict> verdicts) {
 Section null_section(const Audit& audit) {
   if (audit.measurements.empty()) return {};
   const Measurement& window = audit.measurements[audit.decisive];
-  if (window.nulls.empty() || window.nulls.front().channels.empty()) return {};
+  if (window.attribution.shares.empty() || window.nulls.empty() ||
+      window.nulls.front().channels.empty())
+    return {};
   const NullTest& test = window.nulls.front();
   const double observed = window.gap.leakage;
   std::vector<double> values = {0, observed};
@@ -65,7 +72,7 @@ Section null_section(const Audit& audit) {
   }
   const Axis axis = axis_over(values, fmt::format("Leakage, in {}", audit.metric.label));
   Markup body = wrap(
-      "p", wrap("b", test.confirmed ? "No. " : "Yes. ") +
+      "p", wrap("b", test.confirmed ? "No. " : "It could. ") +
                "Assay shuffled the forbidden columns, which breaks their tie to the target, and "
                "measured the leakage again. A real leak stands clear of the shuffles" +
                (test.channels.size() > 1 ? " in at least one of these tests." : "."));
@@ -74,7 +81,10 @@ Section null_section(const Audit& audit) {
   // The test that settles the question comes first.
   for (const bool confirmed : {true, false}) {
     for (const NullChannel& channel : test.channels) {
-      if (channel.confirmed == confirmed) body += channel_chart(channel, ++number, observed, axis);
+      if (channel.confirmed != confirmed) continue;
+      body += test.confirmed && channel.stopped_early
+                  ? footnote(title_of_channel(channel) + ". " + explain_channel(channel, observed))
+                  : channel_chart(channel, ++number, observed, axis);
     }
   }
   return {"noise", "Could the leakage be chance?", body};

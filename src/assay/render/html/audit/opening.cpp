@@ -1,4 +1,4 @@
-#include <array>
+#include <algorithm>
 
 #include <fmt/core.h>
 
@@ -20,15 +20,26 @@ Tone tone_of_verdict(const Report& report) {
   return report.audit && report.audit->verdict == Verdict::kTrusted ? Tone::kGood : Tone::kNeutral;
 }
 
+std::string_view word_for_badge(const Report& report) {
+  if (report.outcome() != Outcome::kBlock && report.gate && report.gate->triggered())
+    return "over the limit";
+  return report.kind == "audit-plan" && report.complete ? "dry run" : name_of(report.outcome());
+}
+
+// Alone, CERTIFIED reads as praise.
+const char* gloss_of_evidence(const Audit& audit) {
+  if (audit.measurements.empty()) return " (no score measured)";
+  const bool any_forbidden = !audit.measurements.front().attribution.shares.empty();
+  return audit.tier == Tier::kCertify && any_forbidden ? " (tested against chance)" : " (measured)";
+}
+
 Markup verdict_box(const Report& report) {
   const Tone tone = tone_of_verdict(report);
-  const bool over_limit = report.gate && report.gate->triggered();
-  Markup labels = badge(tone, over_limit && report.outcome() != Outcome::kBlock
-                                  ? "over the limit"
-                                  : name_of(report.outcome()));
+  Markup labels = badge(tone, word_for_badge(report));
   if (const std::optional<Audit>& audit = report.audit) {
     labels += " " + wrap("span", "Verdict " + wrap("b", name_of(audit->verdict))) + " " +
-              wrap("span", "Evidence " + wrap("b", evidence_level(audit->tier)));
+              wrap("span", "Evidence " + wrap("b", evidence_level(audit->tier)) +
+                               gloss_of_evidence(*audit));
   }
   Markup box = wrap("p", "labels", labels) + wrap("h1", verdict_in_plain_words(report)) +
                paragraph(reason_for_verdict(report));
@@ -36,35 +47,49 @@ Markup verdict_box(const Report& report) {
   return wrap("div", "verdict " + class_of(tone), box);
 }
 
+KeyFigure figure_of_gap(const char* label, std::string_view remark, const Gap& gap) {
+  return {label, spell_score(gap.leakage),
+          fmt::format("{}; 95% interval {}", remark, spell_interval(gap))};
+}
+
 std::vector<KeyFigure> figures_of_scores(const Audit& audit, std::span<const ScoreStep> steps) {
   if (steps.empty()) return {};
-  const auto named = [&](const char* word) { return fmt::format("{} {}", word, audit.metric.label); };
+  const auto named = [&](const char* word) {
+    return fmt::format("{} {}", word, audit.metric.label);
+  };
   const Measurement& pooled = audit.measurements.front();
   const Measurement& decisive = audit.measurements[audit.decisive];
   const bool any_forbidden = !pooled.attribution.shares.empty();
   const bool any_suspect = steps.back().kind == ScoreStep::Kind::kWithoutSuspects;
   std::vector<KeyFigure> figures = {{named("Believed"), spell_score(steps.front().score),
                                      "As usually measured: every column, rows shuffled"}};
-  if (any_forbidden || audit.scheme != FoldScheme::kStratified) {
+  const bool has_stricter_folds = audit.scheme != FoldScheme::kStratified;
+  // In this order, the three in the middle read as the subtraction that the headline quotes.
+  if (any_forbidden && has_stricter_folds) {
+    figures.push_back({"Strictly tested", spell_score(pooled.gap.with_forbidden),
+                       audit.scheme == FoldScheme::kGrouped ? "Every column, on new entities"
+                                                            : "Every column, on later periods"});
+  }
+  if (any_forbidden && decisive.window == Window::kPooled) {
+    figures.push_back(figure_of_gap(
+        "Leakage", pooled.gap.low > 0 ? "Owed to forbidden columns" : "Not clearly above zero",
+        pooled.gap));
+  }
+  if (any_forbidden || has_stricter_folds) {
     figures.push_back({named("Deployable"), spell_score(pooled.gap.deployable),
-                       any_suspect ? "To expect in use, if the suspects are innocent"
-                                   : "To expect in use, if no other column leaks"});
+                       any_suspect ? "With the suspects still in, so it may be too high"
+                                   : "To expect in use, if nothing else leaks"});
+  }
+  if (any_suspect && !any_forbidden && audit.suspected_leakage) {
+    figures.push_back(figure_of_gap("In doubt", "Owed to suspects", *audit.suspected_leakage));
   }
   if (any_suspect) {
-    figures.push_back({"Without the suspects", spell_score(steps.back().score),
+    figures.push_back({"Without suspects", spell_score(steps.back().score),
                        "To expect in use, if all of them leak"});
   }
-  if (any_forbidden) {
+  if (decisive.window != Window::kPooled) {
     figures.push_back(
-        {decisive.window == Window::kPooled ? "Leakage" : "Hidden leakage",
-         spell_score(decisive.gap.leakage),
-         fmt::format("{}; 95% interval {}",
-                     decisive.window == Window::kPooled ? "Owed to forbidden columns"
-                                                        : window_in_plain_words(decisive.window),
-                     spell_interval(decisive.gap))});
-  } else if (any_suspect) {
-    figures.push_back({"In doubt", spell_score(steps.back().fall.value_or(0)),
-                       "Owed to the suspects; 95% interval " + steps.back().interval});
+        figure_of_gap("Hidden leakage", window_in_plain_words(decisive.window), decisive.gap));
   }
   return figures;
 }
@@ -74,9 +99,10 @@ Markup what_to_do(const Report& report) {
   for (const auto& [text, finding] : next_steps_for(report)) {
     Markup item = prose(text);
     if (finding) {
-      item += " " + wrap("small", suspect_behind(*finding, report)
-                                      ? link_to(kLinesId, "Lines to paste")
-                                      : link_to(id_of(*finding, report), "Why"));
+      item +=
+          " " + wrap("small", "pointer",
+                     suspect_behind(*finding, report) ? link_to(kLinesId, "Lines to paste")
+                                                      : link_to(id_of(*finding, report), "Why"));
     }
     items += wrap("li", item);
   }
@@ -93,7 +119,8 @@ Markup limits_in_brief(const Report& report) {
     items += fmt::format(" And {} more.", report.not_checked.size() - kMostShown);
   }
   Markup box;
-  if (!items.empty()) box += wrap("p", wrap("b", link_to(kNotCheckedId, "Not checked") + ":") + items);
+  if (!items.empty())
+    box += wrap("p", wrap("b", link_to(kNotCheckedId, "Not checked") + ":") + items);
   size_t silenced = 0;
   for (const Ignored& entry : report.ignored) silenced += entry.findings.size();
   if (silenced > 0) {
@@ -107,7 +134,8 @@ Markup limits_in_brief(const Report& report) {
 
 Markup opening_of(const Report& report) {
   Markup opening = verdict_box(report);
-  if (report.audit) opening += key_figures(figures_of_scores(*report.audit, score_steps_of(report)));
+  if (report.audit)
+    opening += key_figures(figures_of_scores(*report.audit, score_steps_of(report)));
   return opening + what_to_do(report) + limits_in_brief(report);
 }
 

@@ -27,6 +27,9 @@ Section data_section(const Report& report);
 constexpr const char* kNotCheckedId = "not-checked";
 constexpr const char* kLinesId = "config";
 
+// An axis of leakage reaches at least this far, so that noise does not fill the chart.
+constexpr double kLeastLeakageAxis = 0.05;
+
 // Of one of the report's findings.
 std::string id_of(const Finding& finding, const Report& report);
 
