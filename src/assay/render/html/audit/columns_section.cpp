@@ -67,11 +67,18 @@ Section columns_section(const Report& report) {
           ? ""
           : " Those that a finding names come first, then those with a role, then the rest by the "
             "score that each reaches alone. A strong column need not be a leak.";
-  return {"columns", "Columns",
-          paragraph(fmt::format("{}.{}", count_of(all.size(), "column"), lead)) +
-              columns_table(all.first(in_view), metric) +
-              folded(count_of(all.size() - in_view, "more column"),
-                     columns_table(all.subspan(in_view), metric))};
+  const bool any_rate = std::ranges::any_of(report.columns, [](const ColumnRecord& column) {
+    return column.positive_rate_where_missing.has_value();
+  });
+  return {
+      "columns", "Columns",
+      paragraph(fmt::format("{}.{}", count_of(all.size(), "column"), lead)) +
+          footnote(any_rate
+                       ? "Under each count of empty cells is how many of those rows are positive."
+                       : "") +
+          columns_table(all.first(in_view), metric) +
+          folded(count_of(all.size() - in_view, "more column"),
+                 columns_table(all.subspan(in_view), metric))};
 }
 
 }  // namespace assay::html

@@ -10,18 +10,16 @@
 namespace assay::html {
 namespace {
 
-std::string explain_channel(const NullChannel& channel, double observed) {
-  const auto reached = std::ranges::count_if(channel.draws, [&](double draw) {
-    // The observed leakage is rounded, and the draws are not.
-    return draw >= observed - 1e-4;
-  });
+std::string explain_channel(const NullChannel& channel) {
   const std::string shuffles = count_of(channel.draws.size(), "shuffle");
   if (channel.stopped_early) {
-    return fmt::format("Stopped after {}, as no more could have confirmed a leak (p = {:.4f}).{}",
-                       shuffles, channel.p_value,
-                       channel.name == "within_entity" && reached > 0
-                           ? " This test cannot see a leak that is constant within an entity."
-                           : "");
+    return fmt::format(
+        "It stopped after {}, which came too close to the observed value, or passed it, for more "
+        "to confirm a leak (p = {:.4f}).{}",
+        shuffles, channel.p_value,
+        channel.name == "within_entity"
+            ? " This test cannot see a leak that is constant within an entity."
+            : "");
   }
   return fmt::format(
       "Over {}, p = {:.4f} and NSL = {:.2f}. To confirm a leak, p must be below 0.01 and NSL at "
@@ -37,7 +35,7 @@ std::string title_of_channel(const NullChannel& channel) {
 }
 
 Markup channel_chart(const NullChannel& channel, size_t number, double observed, const Axis& axis) {
-  const std::string account = explain_channel(channel, observed);
+  const std::string account = explain_channel(channel);
   Figure figure{fmt::format("null-{}", number),
                 title_of_channel(channel),
                 fmt::format("A histogram of the shuffles' leakage, beside the observed {}. {}",
@@ -83,7 +81,7 @@ Section null_section(const Audit& audit) {
     for (const NullChannel& channel : test.channels) {
       if (channel.confirmed != confirmed) continue;
       body += test.confirmed && channel.stopped_early
-                  ? footnote(title_of_channel(channel) + ". " + explain_channel(channel, observed))
+                  ? footnote(title_of_channel(channel) + ". " + explain_channel(channel))
                   : channel_chart(channel, ++number, observed, axis);
     }
   }
