@@ -120,7 +120,7 @@ constexpr const char* kMedia = R"css(
 @page { margin: 16mm 14mm; }
 @media print {
   :root { color-scheme: light; font-size: 10pt; }
-  body { max-width: none; padding: 0; }
+  body { max-width: none; padding: 0 8px; }
   nav, .pointer, figure details, article summary { display: none; }
   article .facts { gap: 0 1rem; }
   article details::details-content { content-visibility: visible; }
