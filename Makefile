@@ -11,7 +11,7 @@ build: .venv/test.installed | packages
 
 demo: TARGET = assay
 demo: build
-	build/release/assay audit --config examples/assay.yml --tier certify --fail-on never
+	build/release/assay demo
 
 test: build
 	@scripts/install-packages test

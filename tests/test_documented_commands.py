@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in ROOT.glob("docs/*.md"))]
 # A line that starts a command: indented, fenced, or as a step of a job or a hook.
-COMMAND = re.compile(r"^ *(?:- run: |entry: )?((?:assay|make|source) .*)$", re.MULTILINE)
+COMMAND = re.compile(r"^ *(?:- run: |entry: )?((?:assay|head|make|source) .*)$", re.MULTILINE)
 CODE = re.compile(r"^```(?:sh|yaml)\n(?s:.*?)^```|(?:^    .*\n)+", re.MULTILINE)
 
 

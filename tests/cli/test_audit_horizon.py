@@ -70,3 +70,13 @@ def test_a_horizon_that_leaves_nothing_to_train_on_never_passes(audit, small_pan
     run = audit(small_panel, "--horizon", 11, "--fail-on", "never")
     assert (run.code, run.report["summary"]["verdict"]) == (2, "INCONCLUSIVE")
     assert "known labels" in run.report["summary"]["headline"]
+
+
+@pytest.mark.parametrize(("shift", "suspects"), [(1, [["rate"]]), (6, [])])
+def test_a_window_of_labels_must_be_shifted_by_the_horizon(audit, shift, suspects):
+    frame = unpredictable(100, 40)
+    labels = frame.groupby("entity")["y"]
+    frame["rate"] = labels.transform(lambda y: y.shift(shift).rolling(3).mean())
+    report = audit(frame, "--horizon", 6, forbid=None).report
+    assert [suspect["columns"] for suspect in report["suspects"]] == suspects
+    assert report["summary"]["score_without_suspects"] < 0.56

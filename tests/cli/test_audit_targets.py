@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.datasets import load_breast_cancer
 from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
 from sklearn.metrics import r2_score, roc_auc_score
 
@@ -120,3 +121,34 @@ def test_with_an_entity_and_no_time_the_gap_to_shuffled_rows_is_the_cost(audit, 
     assert gap > 0.2
     assert run.findings("ENTITY_MEMORISED")[0]["severity"] == "high"
     assert audit(frame, roles=roles).report["outcome"] == "pass"
+
+
+def test_copies_from_oversampling_stay_in_one_fold(audit, small_panel):
+    frame = small_panel.drop(columns=["entity", "month"])
+    positives = frame[frame["y"] == 1]
+    copied = pd.concat([frame, positives, positives], ignore_index=True).reset_index()
+    run = audit(
+        copied.sample(frac=1, random_state=0).assign(index=copied["index"].values), roles=ALONE
+    )
+    honest = audit(frame, roles=ALONE).report["summary"]["deployable_score"]
+    assert run.report["summary"]["deployable_score"] == pytest.approx(honest, abs=0.02)
+    assert run.report["summary"]["shuffled_score"] > honest + 0.1
+    (finding,) = run.findings("COPIES_MEMORISED")
+    assert (finding["severity"], finding["evidence"]["copies"]) == ("high", 2 * len(positives))
+    coarse = frame.assign(**{name: frame[name] > 0 for name in frame.columns.drop("y")})
+    assert audit(coarse, roles=ALONE).findings("COPIES_MEMORISED") == []
+
+
+def test_forecasting_amounts_of_large_and_small_entities_is_no_memory(audit, small_panel):
+    size = np.random.default_rng(0).normal(0, 10, 250)[small_panel["entity"]]
+    run = audit(small_panel.assign(y=size + small_panel["x0"]))
+    assert run.report["summary"]["fold_scheme"] == "forward"
+
+
+def test_noise_on_top_of_a_strong_model_of_few_rows_does_not_block(audit):
+    frame = load_breast_cancer(as_frame=True).frame.rename(columns={"target": "y"})
+    for seed in range(20):
+        noise = np.random.default_rng(seed).normal(size=len(frame))
+        assert audit(frame.assign(leak=noise), roles=ALONE).code == 0, seed
+    hint = frame["y"] + np.random.default_rng(0).normal(0, 0.2, len(frame))
+    assert audit(frame.assign(leak=hint), roles=ALONE).code == 1

@@ -102,3 +102,18 @@ def test_what_cannot_be_compared_is_not_a_pass(compare, then, spoil, roles, reas
     run = compare(then, spoil(then), roles)
     assert (run.code, named(run)) == (2, {})
     assert reason in str(run.report["not_checked"])
+
+
+def test_true_values_that_fill_gaps_are_not_proved(compare, then, random):
+    now = then.assign(x=(then.y + random.normal(size=len(then))).round(2))
+    late = now.assign(x=now.x.mask(random.random(len(now)) < 0.3))
+    assert named(compare(now, late)) == {"x": "medium"}
+
+
+def test_an_audit_prices_the_overwriting_against_the_earlier_values(assay, save, then, random):
+    now = then.assign(x=then.x + 20 * then.y * (random.random(len(then)) < 0.5))
+    run = assay("audit", save(now), *ROLES, "--earlier", save(then, "then.csv"), "--json")
+    evidence = run.findings(CODE)[0]["evidence"]
+    honest = assay("audit", save(then), *ROLES, "--json").report["summary"]["deployable_score"]
+    assert evidence["score_with_earlier_values"] == pytest.approx(honest, abs=0.005)
+    assert evidence["cost_of_overwriting"] > 0.05

@@ -216,3 +216,46 @@ def test_the_public_tables(assay, public_data):
                 flagged += len(named(report))
     assert (known, found >= 21) == (23, True)
     assert flagged <= 0.01 * clean
+
+
+@pytest.mark.parametrize(
+    "derive",
+    [
+        lambda frame: pd.qcut(frame["y"], 4, labels=False),
+        lambda frame: frame["y"] > frame["y"].quantile(0.9),
+        lambda frame: frame.groupby("entity")["y"].rank(),
+        lambda frame: frame.groupby("month")["y"].rank() * (1 + 50 * frame["month"].rank()),
+    ],
+)
+def test_a_column_that_keeps_only_the_order_of_an_amount(search, frame, derive):
+    random = np.random.default_rng(0)
+    frame["y"] = np.exp(
+        frame["x0"] / 2 + random.normal(size=250)[frame["entity"]] + frame["x3"] % 1
+    )
+    assert suspects_of(search(frame.assign(f=derive(frame)))) == [("ORDERS_THE_TARGET", ["f"])]
+    assert suspects_of(search(frame)) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_encoding_that_saw_some_of_the_labels(search, seed):
+    random = np.random.default_rng(seed)
+    frame = panel(1000, 12, 5, seed).drop(columns=["entity", "month"])
+    frame["zip"] = random.integers(0, 500, len(frame))
+    effect = random.normal(size=500)[frame["zip"]]
+    frame["y"] = (frame["x0"] + 0.6 * effect + random.logistic(size=len(frame)) > 1).astype(int)
+    ours, others = frame.assign(effect=effect)[:4000], frame[4000:]
+
+    def encoded_from(rows):
+        encoding = ours["zip"].map(rows.groupby("zip")["y"].mean())
+        return suspects_of(search(ours.assign(f=encoding), roles=["--target", "y"]))
+
+    assert encoded_from(ours[:3200]) == [("ENCODING_SAW_LABELS", ["f"])]
+    assert encoded_from(others) == []
+
+
+def test_a_rare_label_may_have_a_fifth_of_exceptions_in_its_pocket(search):
+    frame = panel(1500, 12, 4, seed=1)
+    random = np.random.default_rng(1)
+    frame["y"] *= random.random(len(frame)) < 0.03
+    frame["back"] = some_positives(frame, 0.3) | (random.random(len(frame)) < 0.0005)
+    assert suspects_of(search(frame)) == [("PURE_POCKET", ["back"])]

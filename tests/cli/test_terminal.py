@@ -25,8 +25,9 @@ def test_the_report_leads_with_the_answer_and_fits_a_screen(assay, root):
 
 
 def test_the_readme_shows_what_the_demo_prints(assay, root):
-    run = assay("audit", "--config", root / "examples/assay.yml", "--tier", "certify")
-    assert run.out in (root / "README.md").read_text()
+    shown = (root / "README.md").read_text().split("```text\n")[1].split("```")[0]
+    assert shown.count("\n") > 10
+    assert shown in assay("demo").out
 
 
 def test_a_column_name_cannot_drive_the_terminal(audit, small_panel):

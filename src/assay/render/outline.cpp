@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "assay/render/markdown_text.h"
 #include "assay/render/terminal.h"
 
 namespace assay {

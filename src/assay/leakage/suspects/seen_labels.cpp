@@ -93,12 +93,10 @@ double pair_score(std::span<const double> residuals, const Key& key) {
   double sum = 0;
   double variance = 0;
   for (const Powers& group : groups) {
-    if (group.second == 0) continue;
-    // Each group counts about alike, however large.
-    sum += (group.first * group.first - group.second) / group.second;
-    variance += 2 * (1 - group.fourth / (group.second * group.second));
+    sum += group.first * group.first - group.second;
+    variance += 2 * (group.second * group.second - group.fourth);
   }
-  return variance > 1 ? sum / std::sqrt(variance) : 0;
+  return variance > 1e-9 ? sum / std::sqrt(variance) : 0;
 }
 
 // Less their mean and, given a view, what its bins explain.
