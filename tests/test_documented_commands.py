@@ -24,11 +24,9 @@ def commands_of(page):
 
 
 @pytest.fixture
-def shell(assay, program, tmp_path):
-    """Runs a line in a folder with the examples, and with what the demo leaves."""
+def shell(program, tmp_path):
+    """Runs a line in a folder with the examples."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    assert assay("demo", "--out", tmp_path).code == 0
-    shutil.copy(tmp_path / "audit.json", tmp_path / "baseline.json")
     environment = {**os.environ, "PATH": f"{program.parent}:{os.environ['PATH']}"}
 
     def run(line):
@@ -43,7 +41,7 @@ def shell(assay, program, tmp_path):
         done = subprocess.run(
             command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
         )
-        may_block = re.match(r"assay (scan|audit) ", line) and "never" not in line
+        may_block = re.match(r"assay (scan|audit)", line) and "never" not in line
         assert done.returncode in ((0, 1) if may_block else (0,)), (line, done.stderr)
 
     return run
@@ -51,6 +49,8 @@ def shell(assay, program, tmp_path):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands_of(page)])
 def test_the_commands_of_a_page(shell, page):
+    if page == "docs/ci.md":
+        shell("assay demo --out .")
     for line in commands_of(page):
         shell(line)
 
@@ -59,6 +59,7 @@ def test_each_command_has_examples_in_its_help(assay, shell):
     listed = assay("--help").out.lower().split("subcommands:")[1].split("example")[0]
     commands = re.findall(r"^  (\w+) ", listed, re.MULTILINE)
     assert {"demo", "audit", "completion"} <= set(commands)
+    shell("assay demo --out . && cp audit.json baseline.json")
     for command in commands:
         examples = commands_in(assay(command, "--help").out.split("Example")[1])
         assert any(f"assay {command} " in line for line in examples), command

@@ -2,6 +2,7 @@
 
 import json
 
+import cmarkgfm
 import numpy as np
 import pytest
 
@@ -121,3 +122,17 @@ def test_audits_that_cannot_be_compared_fail_the_gate(saved, diff, flags, roles,
     old, new = saved(table(1.0)), saved(table(0.0).head(rows), *flags, roles=roles)
     for report in (diff(old, new), diff(new, old)):
         assert (report["change"], report["regression"]) == ("not_comparable", True)
+
+
+@pytest.mark.parametrize("form", ["text", "markdown"])
+def test_a_column_name_stays_text_in_a_diff_and_an_explanation(assay, saved, form):
+    name = "<img src=x>\x1b[2J [a](b)"
+    old, new = saved(table(0.0)), saved(with_pocket(table(0.0)).rename(columns={"paid": name}))
+    for command in (["diff", old, new], ["explain", name, "--json", new]):
+        out = assay(*command, "--format", form).out
+        assert "\x1b" not in out
+        if form == "markdown":
+            out = cmarkgfm.github_flavored_markdown_to_html(out)
+            assert "<img" not in out
+            assert "<a " not in out
+        assert "img src=x" in out

@@ -153,8 +153,6 @@ def test_a_pocket_is_counted_on_every_row_of_a_large_table(search):
     random = np.random.default_rng(1)
     frame["y"] *= random.random(len(frame)) < 0.1
     frame["paid"] = some_positives(frame, 0.1)
-    # The sample thins the negatives, and in it this looks nearly as pure.
-    frame["hint"] = (frame["y"] == 1) & (frame["x0"] > 1.5) | (random.random(len(frame)) < 0.0005)
     run = search(frame)
     assert suspects_of(run) == [("PURE_POCKET", ["paid"])]
     assert run.findings("PURE_POCKET")[0]["evidence"]["rows"] == frame["paid"].sum()

@@ -20,6 +20,16 @@ std::string outline_as_text(const Outline& outline) {
   return out.text();
 }
 
-std::string outline_as_markdown(const Outline& outline) { return outline.title; }
+std::string outline_as_markdown(const Outline& outline) {
+  std::string text =
+      fmt::format("## {}\n\n{}\n", as_markdown_text(outline.title), as_markdown_text(outline.lead));
+  for (const Outline::List& list : outline.lists) {
+    if (list.items.empty()) continue;
+    text += fmt::format("\n### {}\n\n", list.heading);
+    for (const std::string& item : list.items)
+      text += fmt::format("- {}\n", as_markdown_text(item));
+  }
+  return text;
+}
 
 }  // namespace assay
