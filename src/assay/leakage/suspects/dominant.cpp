@@ -159,7 +159,7 @@ class DominanceTrial {
   bool is_sure(const Removal& removal) const {
     const Interval interval = difference_interval(field_->whole.predictions, removal.predictions,
                                                   *labels_, field_->sample->units(), field_->seed);
-    return interval.low >= 0.3 * (whole_ - removal.score);
+    return interval.low >= 0.15 * (whole_ - removal.score);
   }
 
   // Amounts commonly hang on one honest column, such as a size or the hour. That column seldom

@@ -116,16 +116,26 @@ std::vector<Accusation> Hindsight::judge(std::span<View> views) const {
   std::vector<Row> known(sample_->size());
   std::ranges::transform(sample_->rows(), known.begin(),
                          [&](Row row) { return latest_known(row); });
-  // All lags are compared on the same places.
-  std::vector<Row> present(sample_->rows().begin(), sample_->rows().end());
-  for (size_t place = 0; place < present.size(); ++place) {
-    if (known[place] == kNoEarlierRow) present[place] = kNoEarlierRow;
-  }
-  const std::vector<double> of_present = explained_by_each(views, *labels_, present);
+  // Rows with a long past are not like the rest, so a lag is compared with the present on its own.
+  const auto present_where = [&](std::span<const Row> earlier) {
+    std::vector<Row> present(earlier.size());
+    std::ranges::transform(earlier, sample_->rows(), present.begin(),
+                           [](Row then, Row now) { return then == kNoEarlierRow ? then : now; });
+    return present;
+  };
   std::vector<double> of_known(views.size());
-  for (const size_t steps : {0, 1, 2})
-    keep_larger(of_known, explained_by_each(views, *labels_, step_back(known, steps)));
+  std::vector<bool> is_history(views.size());
+  for (const size_t steps : {0, 1, 2}) {
+    const std::vector<Row> earlier = step_back(known, steps);
+    const std::vector<double> then = explained_by_each(views, *labels_, earlier);
+    const std::vector<double> now = explained_by_each(views, *labels_, present_where(earlier));
+    for (size_t i = 0; i < views.size(); ++i)
+      is_history[i] = is_history[i] || says_clearly_more(then[i], now[i]);
+    keep_larger(of_known, then);
+  }
 
+  const std::vector<Row> present = present_where(known);
+  const std::vector<double> of_present = explained_by_each(views, *labels_, present);
   const auto is_later = [&](Row a, Row b) {
     return data_->periods && data_->periods->order.codes[a] > data_->periods->order.codes[b];
   };
@@ -150,7 +160,7 @@ std::vector<Accusation> Hindsight::judge(std::span<View> views) const {
                                     views[i].subject(), 100 * of_unknown[i], 100 * of_known[i]),
                         {{"of_unknown_labels", round_score(of_unknown[i])},
                          {"of_known_labels", round_score(of_known[i])}}));
-    } else if (says_clearly_more(of_known[i], of_present[i])) {
+    } else if (is_history[i]) {
       views[i].accusable = false;
     }
   }
