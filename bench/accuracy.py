@@ -82,7 +82,7 @@ def measure() -> str:
         scores[name] = np.mean(
             [
                 [
-                    fit_with_assay(pd.concat([train, test]), len(train))["auc"],
+                    fit_with_assay(pd.concat([train, test]), len(train))["score"],
                     scikit_learn_auc(train, test, native_categories=True),
                     scikit_learn_auc(train, test, native_categories=False),
                 ]

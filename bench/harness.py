@@ -36,13 +36,14 @@ def run(*command: object) -> Timed:
 
 
 def fit_with_assay(
-    frame: pd.DataFrame, train_rows: int, threads: int = CORES, repeats: int = 1
+    frame: pd.DataFrame, train_rows: int, threads: int = CORES, repeats: int = 1, estimator: str = "histgb", kind: str = "binary"
 ) -> Any:
     """Fits the first rows of a frame whose first column is the label; see fit.cpp."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.parquet"
         frame.to_parquet(path, index=False)
-        return run(ASSAY.with_name("bench_fit"), path, train_rows, threads, repeats).report
+        program = ASSAY.with_name("bench_fit")
+        return run(program, path, train_rows, threads, repeats, estimator, kind).report
 
 
 def audit_with_both(frame: pd.DataFrame, tier: str, repeats: int = 1) -> tuple[Timed, Timed]:

@@ -15,13 +15,14 @@ BENCHMARKS = [
     "suspects_public",
     "suspect_shapes",
     "accuracy",
+    "estimators",
     "agreement",
     "calibration",
     "memory",
     "scan_scenarios",
     "scan_speed",
 ]
-NEED_PUBLIC_DATA = {"accuracy", "suspects_public"}
+NEED_PUBLIC_DATA = {"accuracy", "estimators", "suspects_public"}
 PEERS = ["lightgbm", "xgboost", "scikit-learn", "zekan", "targetleak", "pyarrow"]
 PAGE = ROOT / "docs/benchmarks.md"
 

@@ -9,6 +9,7 @@
 #include "assay/base/error.h"
 #include "assay/base/sha256.h"
 #include "assay/base/text.h"
+#include "assay/contract/model_section.h"
 #include "assay/contract/yaml_value.h"
 
 namespace assay {
@@ -163,6 +164,14 @@ void read_severity(const YamlValue& section, Config& config) {
   }
 }
 
+void read_model_or_fault(const YamlValue& section, Config& config) {
+  try {
+    config.model = read_model(section);
+  } catch (const Error& fault) {
+    config.model_fault = fault;
+  }
+}
+
 Ignore read_ignore(const YamlValue& entry) {
   std::optional<Declared> code;
   std::optional<Declared> reason;
@@ -195,7 +204,7 @@ Config load_config(const std::string& path) {
              for (const YamlValue& entry : value.items())
                config.ignore.push_back(read_ignore(entry));
            }},
-          {"model", without_effect(config, "the scores are those of Assay's own boosted trees")},
+          {"model", [&](const YamlValue& value) { read_model_or_fault(value, config); }},
           {"severity", [&](const YamlValue& value) { read_severity(value, config); }},
           {"split_policy",
            [&](const YamlValue& value) { read_split_policy(value, config.split_policy); }},

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "assay/base/error.h"
+#include "assay/contract/estimator.h"
 #include "assay/finding/finding.h"
 #include "assay/stats/folds.h"
 
@@ -63,6 +65,9 @@ struct Config {
   Contract contract{};
   SplitPolicy split_policy{};
   DamageThresholds thresholds{};
+  Estimator model{};
+  // Why `model` cannot be fitted. It stops only a run that would fit it.
+  std::optional<Error> model_fault{};
   std::string data{};                 // Resolved against the config's folder.
   std::optional<Declared> test{};     // Likewise.
   std::optional<Declared> earlier{};  // Likewise.

@@ -72,7 +72,7 @@ void YamlValue::read_keys(const std::vector<Key>& keys) const {
     if (!seen.insert(name).second) {
       value.fail(fmt::format("{} is given twice.", quote(name)), "Join the two into one.");
     }
-    if (!entry.second.IsNull()) key->read(value);
+    if (key->reads_null || !entry.second.IsNull()) key->read(value);
   }
 }
 
@@ -114,8 +114,21 @@ std::vector<Declared> YamlValue::names() const {
   return names;
 }
 
+bool YamlValue::is_none() const { return node_.IsNull() || node_.Scalar() == "None"; }
+
+double YamlValue::number_or_nan() const { return node_.as<double>(NAN); }
+
+double YamlValue::number(double least, double most) const {
+  const double number = number_or_nan();
+  if (std::isnan(number) || number < least || number > most) {
+    fail(fmt::format("{} must be a number from {:g} to {:g}, not {}.", quote(key_), least, most,
+                     quote(node_.Scalar())));
+  }
+  return number;
+}
+
 size_t YamlValue::whole_number(size_t least, size_t most) const {
-  const auto number = node_.as<double>(NAN);
+  const double number = number_or_nan();
   if (number != std::floor(number) || number < static_cast<double>(least) ||
       number > static_cast<double>(most)) {
     fail(fmt::format("{} must be a whole number from {} to {}, not {}.", quote(key_), least,

@@ -19,6 +19,7 @@ class YamlValue {
   struct Key {
     std::string_view name;
     std::function<void(const YamlValue&)> read;
+    bool reads_null = false;
   };
 
   // The one document in `text`.
@@ -26,16 +27,22 @@ class YamlValue {
 
   const std::string& key() const { return key_; }
 
-  // Reads a mapping, skipping keys that have no value. An unknown or repeated key is an error.
+  // Reads a mapping, skipping keys that have no value unless they read that too. An unknown or
+  // repeated key is an error.
   void read_keys(const std::vector<Key>& keys) const;
 
   bool is_mapping() const { return node_.IsMap(); }
+  bool is_scalar() const { return node_.IsScalar(); }
+  bool is_none() const;  // Null, or Python's word for it.
+  bool has_key(const std::string& name) const { return node_[name].IsDefined(); }
   // Of a mapping whose keys are the user's own and whose values are texts.
   std::vector<std::pair<Declared, std::optional<Declared>>> entries() const;
   std::vector<YamlValue> items() const;  // Of a list.
   Declared text() const;
   std::vector<Declared> names() const;  // A list, or one text.
   size_t whole_number(size_t least, size_t most) const;
+  double number(double least, double most) const;
+  double number_or_nan() const;
   double share() const;  // Above 0, at most 1.
 
   [[noreturn]] void fail(std::string_view problem, std::string hint = {}) const;

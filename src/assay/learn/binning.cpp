@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <functional>
 #include <limits>
 #include <numeric>
 #include <vector>
@@ -161,12 +162,12 @@ BinnedColumn bin_categories(std::span<const int32_t> codes, std::span<const Leve
   return binned;
 }
 
-bool is_often_rare(std::span<const LevelTotals> counts) {
+bool is_often_rare(std::span<const uint32_t> counts) {
   size_t filled = 0;
   size_t rare = 0;
-  for (const LevelTotals& level : counts) {
-    filled += level.rows;
-    rare += level.rows < kFewestRowsOfACategory ? level.rows : 0;
+  for (const size_t rows : counts) {
+    filled += rows;
+    rare += rows < kFewestRowsOfACategory ? rows : 0;
   }
   return rare >= kFewestRowsOfACategory && 20 * rare >= filled;
 }
@@ -181,6 +182,17 @@ std::vector<double> places_in_order(const Column& column) {
 }
 
 }  // namespace
+
+std::optional<TextOrder> order_if_often_rare(const Column& column,
+                                             std::span<const Row> train_rows) {
+  const std::span<const int32_t> codes = column.codes();
+  std::vector<uint32_t> counts(column.levels().size());
+  for (const Row row : train_rows) {
+    if (codes[row] != Column::kMissingCode) ++counts[codes[row]];
+  }
+  if (!is_often_rare(counts)) return std::nullopt;
+  return TextOrder{codes, places_in_order(column)};
+}
 
 std::vector<BinnedColumn> bin_column(const Column& column, std::span<const Row> rows,
                                      const Labels& train_labels) {
@@ -198,12 +210,8 @@ std::vector<BinnedColumn> bin_column(const Column& column, std::span<const Row> 
     counts[codes[rows[i]]].labels += train_labels.value(i);
   }
   binned.push_back(bin_categories(codes, counts, rows, train_labels.size()));
-  if (is_often_rare(counts)) {
-    const std::vector<double> places = places_in_order(column);
-    const auto place_of = [&](Row row) {
-      return codes[row] == Column::kMissingCode ? std::nan("") : places[codes[row]];
-    };
-    binned.push_back(bin_numbers(place_of, rows, train_labels));
+  if (const auto order = order_if_often_rare(column, rows.first(train_labels.size()))) {
+    binned.push_back(bin_numbers(std::cref(*order), rows, train_labels));
   }
   return binned;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -39,6 +41,19 @@ struct BinnedColumn {
   size_t first_bin() const { return trains_on_missing ? 0 : 1; }
   size_t bin_count() const { return value_bins + 1 - first_bin(); }
 };
+
+// Where each row of a text column stands in the column's order.
+struct TextOrder {
+  std::span<const int32_t> codes;
+  std::vector<double> places;  // One a level.
+
+  double operator()(Row row) const {
+    return codes[row] == Column::kMissingCode ? std::nan("") : places[codes[row]];
+  }
+};
+
+// The order of a text column whose training values are often too rare to learn from one by one.
+std::optional<TextOrder> order_if_often_rare(const Column& column, std::span<const Row> train_rows);
 
 // Bins column[rows[i]] for every i. The bins are chosen from the training rows alone, which come
 // first and have the given labels. Numbers are binned by quantiles and text as categories. Text

@@ -1,5 +1,7 @@
 #include "assay/learn/cuts_simd.h"
 
+#include <algorithm>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "assay/learn/cuts_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -66,11 +68,16 @@ HWY_INLINE hn::Mask<Ints> is_large_enough(hn::Vec<Ints> hessian, const SideLimit
              Or(rows > Set(i, limits.least_rows - 1), hessian > Set(i, limits.hessian_of_too_few)));
 }
 
-BestCut best_cut_kernel(std::span<const Sums> cuts, Sums total, const SideLimits& given_limits) {
+template <bool kPenalised>
+HWY_INLINE BestCut search_cuts(std::span<const Sums> cuts, Sums total,
+                               const SideLimits& given_limits) {
   const Floats f;
   const Ints i;
   const SideLimits limits = given_limits;
-  const auto total_hessian = static_cast<float>(hessian_of(total));
+  const auto total_hessian = static_cast<float>(hessian_of(total)) + 2 * limits.l2;
+  const auto penalised = [&](hn::Vec<Ints> hessian) HWY_ATTR {
+    return kPenalised ? ConvertTo(f, hessian) + Set(f, limits.l2) : ConvertTo(f, hessian);
+  };
   const auto slope = Set(f, static_cast<float>(gradient_of(total)) / total_hessian);
   const auto* halves = reinterpret_cast<const int32_t*>(cuts.data());
   BestCut best;
@@ -81,13 +88,14 @@ BestCut best_cut_kernel(std::span<const Sums> cuts, Sums total, const SideLimits
     LoadInterleaved2(i, halves + 2 * cut, left, gradient);
     const auto right = Set(i, hessian_of(total)) - left;
     // The gain over H is above / below, a form that subtracts no large terms.
-    const auto excess = ConvertTo(f, gradient) - slope * ConvertTo(f, left);
+    const auto excess = ConvertTo(f, gradient) - slope * penalised(left);
     const auto above = excess * excess;
-    const auto below = ConvertTo(f, left) * ConvertTo(f, right);
+    const auto below = penalised(left) * penalised(right);
     // Few cuts come near the best so far, and only those are worth a division.
     const auto near = above > bar * below;
     if (HWY_LIKELY(AllFalse(f, near))) continue;
-    const auto allowed = And(is_large_enough(left, limits), is_large_enough(right, limits));
+    const auto allowed = And(And(is_large_enough(left, limits), is_large_enough(right, limits)),
+                             FirstN(i, std::min(cuts.size() - cut, Lanes(i))));
     const auto gains = IfThenElseZero(RebindMask(f, allowed), above / below);
     if (AllFalse(f, gains > Set(f, best.gain))) continue;
     const auto top = MaxOfLanes(f, gains);
@@ -95,6 +103,16 @@ BestCut best_cut_kernel(std::span<const Sums> cuts, Sums total, const SideLimits
     bar = top * Set(f, 0.999F);
   }
   return {best.gain * total_hessian, best.index};
+}
+
+BestCut best_cut_kernel(std::span<const Sums> cuts, Sums total, const SideLimits& limits) {
+  if (limits.l2 == 0) return search_cuts<false>(cuts, total, limits);
+  // The search gives the leaf the penalties of both its sides, and it has only one.
+  const BestCut best = search_cuts<true>(cuts, total, limits);
+  const auto gradient = static_cast<float>(gradient_of(total));
+  const float hessian = static_cast<float>(hessian_of(total)) + limits.l2;
+  const float surplus = gradient * gradient / hessian * (limits.l2 / (hessian + limits.l2));
+  return {std::max(best.gain - surplus, 0.0F), best.index};
 }
 
 // Quadratic, but with no branch to guess: at 256 keys or fewer it beats a sort.

@@ -38,6 +38,7 @@ struct SideLimits {
   int32_t least_rows;
   int32_t count_mask;
   int32_t hessian_of_too_few;
+  float l2 = 0;  // Added to each H in a gain.
 };
 
 struct BestCut {
@@ -46,6 +47,7 @@ struct BestCut {
   uint32_t index = 0;  // The first, among equals.
 };
 
+// `cuts` need no padding with zeros, but kCutPadding entries after them must be readable.
 BestCut find_best_cut(std::span<const Sums> cuts, Sums total, const SideLimits& limits);
 
 // ranks[i] = how many keys are below keys[i]. `keys` is followed by kCutPadding readable entries,

@@ -35,8 +35,14 @@ HWY_INLINE hn::Vec<Floats> portable_exp(hn::Vec<Floats> x) {
   return series * BitCast(f, hn::ShiftLeft<23>(ConvertTo(i, whole) + Set(i, 127)));
 }
 
+// The gradient of a positive row is below zero.
+HWY_INLINE hn::Vec<Floats> weight_by(hn::Vec<Floats> gradient, SignWeights weights) {
+  const Floats f;
+  return IfThenElse(gradient < Zero(f), Set(f, weights.positive), Set(f, weights.negative));
+}
+
 LossTotals gradients_kernel(std::span<const float> margins, std::span<const int8_t> signs,
-                            std::span<float> gradients) {
+                            std::span<float> gradients, SignWeights weights) {
   constexpr size_t kRowsThatFitAnInt = 1024;
   const Floats f;
   const Ints i;
@@ -54,8 +60,8 @@ LossTotals gradients_kernel(std::span<const float> margins, std::span<const int8
     for (size_t row = begin; row < end; row += Lanes(f)) {
       const auto sign = ConvertTo(f, PromoteTo(i, LoadU(bytes, &signs[row])));
       const auto gradient = Neg(sign) / (one + portable_exp(sign * LoadU(f, &margins[row])));
-      const auto error = Abs(gradient);
-      const auto hessian = error * (one - error);
+      const auto error = Abs(gradient) * weight_by(gradient, weights);
+      const auto hessian = error * (one - Abs(gradient));
       StoreU(gradient, f, &gradients[row]);
       gradient_sum = gradient_sum + ConvertTo(i, error * units);
       hessian_sum = hessian_sum + ConvertTo(i, hessian * units);
@@ -68,8 +74,8 @@ LossTotals gradients_kernel(std::span<const float> margins, std::span<const int8
   return totals;
 }
 
-void quantise_kernel(std::span<const float> gradients, const SumScale& scale,
-                     std::span<Sums> sums) {
+void quantise_kernel(std::span<const float> gradients, const SumScale& scale, std::span<Sums> sums,
+                     SignWeights weights) {
   const Floats f;
   const Ints i;
   const auto one = Set(f, 1.0F);
@@ -79,12 +85,30 @@ void quantise_kernel(std::span<const float> gradients, const SumScale& scale,
   const int count_bits = scale.count_bits;
   auto* halves = reinterpret_cast<int32_t*>(sums.data());
   for (size_t row = 0; row < gradients.size(); row += Lanes(f)) {
-    const auto gradient = LoadU(f, &gradients[row]);
+    const auto plain = LoadU(f, &gradients[row]);
+    const auto gradient = plain * weight_by(plain, weights);
     const auto error = Abs(gradient);
     const auto whole = ConvertTo(i, gradient * gradient_scale + CopySign(half, gradient));
     // At least one step, or a leaf's value could be divided by next to nothing.
-    const auto steps = ConvertTo(i, Max(error * (one - error) * step_scale + half, one));
+    const auto steps = ConvertTo(i, Max(error * (one - Abs(plain)) * step_scale + half, one));
     StoreInterleaved2(ShiftLeftSame(steps, count_bits) + Set(i, 1), whole, i, halves + 2 * row);
+  }
+}
+
+void softmax_kernel(std::span<const float> margins, size_t rows, std::span<float> shares) {
+  const Floats f;
+  for (size_t row = 0; row < rows; row += Lanes(f)) {
+    auto top = LoadU(f, &margins[row]);
+    for (size_t at = row; at < margins.size(); at += rows) top = Max(top, LoadU(f, &margins[at]));
+    auto total = Zero(f);
+    for (size_t at = row; at < margins.size(); at += rows) {
+      const auto odds = portable_exp(LoadU(f, &margins[at]) - top);
+      StoreU(odds, f, &shares[at]);
+      total = total + odds;
+    }
+    for (size_t at = row; at < margins.size(); at += rows) {
+      StoreU(LoadU(f, &shares[at]) / total, f, &shares[at]);
+    }
   }
 }
 
@@ -97,15 +121,20 @@ namespace assay {
 
 HWY_EXPORT(gradients_kernel);
 HWY_EXPORT(quantise_kernel);
+HWY_EXPORT(softmax_kernel);
 
 LossTotals compute_gradients(std::span<const float> margins, std::span<const int8_t> signs,
-                             std::span<float> gradients) {
-  return HWY_DYNAMIC_DISPATCH(gradients_kernel)(margins, signs, gradients);
+                             std::span<float> gradients, SignWeights weights) {
+  return HWY_DYNAMIC_DISPATCH(gradients_kernel)(margins, signs, gradients, weights);
 }
 
 void quantise_gradients(std::span<const float> gradients, const SumScale& scale,
-                        std::span<Sums> sums) {
-  HWY_DYNAMIC_DISPATCH(quantise_kernel)(gradients, scale, sums);
+                        std::span<Sums> sums, SignWeights weights) {
+  HWY_DYNAMIC_DISPATCH(quantise_kernel)(gradients, scale, sums, weights);
+}
+
+void write_softmax(std::span<const float> margins, size_t rows, std::span<float> shares) {
+  HWY_DYNAMIC_DISPATCH(softmax_kernel)(margins, rows, shares);
 }
 
 }  // namespace assay

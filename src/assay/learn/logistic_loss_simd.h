@@ -15,12 +15,21 @@ struct LossTotals {
   float largest_hessian = 0;
 };
 
+// Of a row of each class; at most 1. They enter the totals and the Sums, not `gradients`.
+struct SignWeights {
+  float negative = 1;
+  float positive = 1;
+};
+
 // `signs` is 1 for a positive row, -1 for a negative one and 0 for padding. Spans hold whole words
 // of rows.
 LossTotals compute_gradients(std::span<const float> margins, std::span<const int8_t> signs,
-                             std::span<float> gradients);
+                             std::span<float> gradients, SignWeights weights = {});
 
 void quantise_gradients(std::span<const float> gradients, const SumScale& scale,
-                        std::span<Sums> sums);
+                        std::span<Sums> sums, SignWeights weights = {});
+
+// Turns the margins of several classes, `rows` of each, into probabilities. It may work in place.
+void write_softmax(std::span<const float> margins, size_t rows, std::span<float> shares);
 
 }  // namespace assay

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 #include <atomic>
-#include <iterator>
 #include <mutex>
 #include <utility>
 
 #include "assay/base/parallel.h"
-#include "assay/learn/boosting.h"
 
 namespace assay {
 namespace {
-
-constexpr BoostingSettings kAuditModel;
 
 // A variant lives from its first fit to its last.
 struct VariantInFlight {
@@ -35,22 +31,10 @@ std::vector<double> total_gains(std::span<const std::vector<double>> folds, size
 
 }  // namespace
 
-std::vector<FeatureBlock> bin_into_blocks(std::span<const Column> columns,
-                                          std::span<const Row> rows, const Labels& train_labels,
-                                          size_t first_source) {
-  std::vector<std::vector<BinnedColumn>> by_column(columns.size());
-  parallel_for(columns.size(), [&](size_t i) {
-    by_column[i] = bin_column(columns[i], rows, train_labels);
-    for (BinnedColumn& view : by_column[i]) view.source = first_source + i;
-  });
-  std::vector<BinnedColumn> binned;
-  for (auto& views : by_column) std::ranges::move(views, std::back_inserter(binned));
-  return make_blocks(std::move(binned), train_labels.size());
-}
-
 Refitter::Refitter(std::vector<Fold> folds, const Labels& labels, std::span<const Column> fixed,
                    Progress& progress, Estimator estimator)
     : fixed_count_(fixed.size()), progress_(&progress), estimator_(std::move(estimator)) {
+  estimator_.require_target(labels.metric == Metric::kR2);
   std::vector<uint32_t> place_of(labels.size());
   for (const Fold& fold : folds) {
     for (const Row row : fold.test()) place_of[row] = 1;
@@ -60,35 +44,42 @@ Refitter::Refitter(std::vector<Fold> folds, const Labels& labels, std::span<cons
   }
   test_labels_ = labels.take(test_rows_);
   for (Fold& fold : folds) {
-    BinnedFold& binned = folds_.emplace_back(BinnedFold{std::move(fold)});
-    binned.train_labels = labels.take(binned.fold.train());
-    for (const Row row : binned.fold.test()) binned.test_places.push_back(place_of[row]);
+    PreparedFold& prepared = folds_.emplace_back(PreparedFold{std::move(fold)});
+    prepared.train_labels = labels.take(prepared.fold.train());
+    for (const Row row : prepared.fold.test()) prepared.test_places.push_back(place_of[row]);
   }
   std::ranges::stable_sort(folds_, std::greater(),
-                           [](const BinnedFold& binned) { return binned.fold.train_count; });
+                           [](const PreparedFold& prepared) { return prepared.fold.train_count; });
   parallel_for(folds_.size(), [&](size_t i) {
-    folds_[i].blocks = bin_into_blocks(fixed, folds_[i].fold.rows, folds_[i].train_labels);
+    folds_[i].fixed =
+        prepare_columns(estimator_, fixed, folds_[i].fold.rows, folds_[i].train_labels);
   });
 }
 
-void Refitter::fit(const BinnedFold& fold, const Variant& variant,
+void Refitter::fit(const PreparedFold& fold, const Variant& variant,
                    const std::function<size_t()>& threads, std::span<float> pooled,
                    std::span<double> gains) const {
   std::vector<Row> donors;
   if (!variant.donors.empty()) {
     for (const Row row : fold.fold.rows) donors.push_back(variant.donors[row]);
   }
-  const std::vector<FeatureBlock> own = bin_into_blocks(
-      variant.columns, donors.empty() ? fold.fold.rows : donors, fold.train_labels, fixed_count_);
-  std::vector<const FeatureBlock*> blocks = pointers_to(fold.blocks);
-  std::ranges::copy(pointers_to(own), std::back_inserter(blocks));
-  const std::vector<float> margins = fit_and_predict(
-      blocks, fold.train_labels, fold.fold.test().size(), kAuditModel,
-      [&] {
-        progress_->advance(fold.fold.train_count);
-        return threads();
-      },
-      gains);
+  const PreparedColumns own =
+      prepare_columns(estimator_, variant.columns, donors.empty() ? fold.fold.rows : donors,
+                      fold.train_labels, fixed_count_);
+  size_t steps_left = most_steps(estimator_, test_labels_.outputs);
+  const auto before_step = [&] {
+    --steps_left;
+    progress_->advance(fold.fold.train_count);
+    return threads();
+  };
+  const std::vector<float> margins =
+      fit_estimator(estimator_, {.columns = {&fold.fixed, &own},
+                                 .train = &fold.train_labels,
+                                 .test_rows = fold.fold.test().size(),
+                                 .fold = static_cast<uint64_t>(&fold - folds_.data()),
+                                 .before_step = before_step,
+                                 .gains = gains});
+  progress_->advance(fold.fold.train_count * steps_left);
   const size_t tested = fold.test_places.size();
   for (size_t output = 0; output < test_labels_.outputs; ++output) {
     for (size_t i = 0; i < tested; ++i) {
@@ -99,9 +90,9 @@ void Refitter::fit(const BinnedFold& fold, const Variant& variant,
 
 void Refitter::run(const Refits& refits) const {
   size_t train_rows = 0;
-  for (const BinnedFold& fold : folds_) train_rows += fold.fold.train_count;
-  const size_t trees = kAuditModel.trees * test_labels_.outputs;
-  progress_->begin(refits.stage, refits.count * train_rows * trees);
+  for (const PreparedFold& fold : folds_) train_rows += fold.fold.train_count;
+  const size_t steps = most_steps(estimator_, test_labels_.outputs);
+  progress_->begin(refits.stage, refits.count * train_rows * steps);
 
   // As the last fits end, those still running take over the idle threads.
   std::atomic<size_t> running = 0;
@@ -110,7 +101,7 @@ void Refitter::run(const Refits& refits) const {
   std::vector<VariantInFlight> flights(refits.count);
   parallel_for(refits.count * folds_.size(), [&](size_t task) {
     const size_t index = task / folds_.size();
-    const BinnedFold& fold = folds_[task % folds_.size()];
+    const PreparedFold& fold = folds_[task % folds_.size()];
     VariantInFlight& flight = flights[index];
     const bool wanted = refits.wanted(index);
     std::unique_lock lock(flight.mutex);
@@ -128,7 +119,7 @@ void Refitter::run(const Refits& refits) const {
       lock.lock();
     } else {
       flight.abandoned = true;
-      progress_->advance(fold.fold.train_count * trees);
+      progress_->advance(fold.fold.train_count * steps);
     }
     if (++flight.folds_ended < folds_.size()) return;
     flight.variant = {};

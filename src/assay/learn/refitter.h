@@ -8,7 +8,7 @@
 
 #include "assay/base/progress.h"
 #include "assay/contract/estimator.h"
-#include "assay/learn/feature_block.h"
+#include "assay/learn/learner.h"
 #include "assay/stats/folds.h"
 #include "assay/table/column.h"
 
@@ -34,7 +34,7 @@ struct Refits {
   std::function<void(size_t, std::vector<double>)> take_gains{};
 };
 
-// The one fit-and-score loop. It bins the fixed columns once a fold, then fits any number of
+// The one fit-and-score loop. It prepares the fixed columns once a fold, then fits any number of
 // variants on them, side by side.
 class Refitter {
  public:
@@ -52,27 +52,22 @@ class Refitter {
   std::vector<std::vector<float>> predict(std::string stage, std::vector<Variant> variants) const;
 
  private:
-  struct BinnedFold {
+  struct PreparedFold {
     Fold fold;
     std::vector<uint32_t> test_places{};  // In test_rows_.
     Labels train_labels{};
-    std::vector<FeatureBlock> blocks{};
+    PreparedColumns fixed{};
   };
 
-  void fit(const BinnedFold& fold, const Variant& variant, const std::function<size_t()>& threads,
+  void fit(const PreparedFold& fold, const Variant& variant, const std::function<size_t()>& threads,
            std::span<float> pooled, std::span<double> gains) const;
 
-  std::vector<BinnedFold> folds_;  // Largest first.
+  std::vector<PreparedFold> folds_;  // Largest first.
   std::vector<Row> test_rows_;
   Labels test_labels_;
   size_t fixed_count_;
   Progress* progress_;
   Estimator estimator_;
 };
-
-// Bins columns[rows] and lays them out; see bin_column. Their sources count from `first_source`.
-std::vector<FeatureBlock> bin_into_blocks(std::span<const Column> columns,
-                                          std::span<const Row> rows, const Labels& train_labels,
-                                          size_t first_source = 0);
 
 }  // namespace assay

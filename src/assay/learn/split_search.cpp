@@ -29,13 +29,14 @@ int32_t category_key(float value, size_t bin) {
 
 }  // namespace
 
-SplitSearch::SplitSearch(const SumScale& scale, size_t least_leaf_rows)
+SplitSearch::SplitSearch(const SumScale& scale, const TreeShape& shape)
     : scale_(scale),
       limits_{.least_hessian = saturate(1.0 + kLeastSideHessian * scale.hessian),
-              .least_rows = static_cast<int32_t>(least_leaf_rows),
+              .least_rows = static_cast<int32_t>(shape.least_leaf_rows),
               .count_mask = (1 << scale.count_bits) - 1,
               .hessian_of_too_few =
-                  saturate(static_cast<double>(least_leaf_rows - 1) * scale.largest_hessian)} {}
+                  saturate(static_cast<double>(shape.least_leaf_rows - 1) * scale.largest_hessian),
+              .l2 = static_cast<float>(shape.l2 * scale.hessian)} {}
 
 Split SplitSearch::best_split(const FeatureBlock& block, const Sums* cuts,
                               const LeafTotals& leaf) const {
@@ -46,10 +47,7 @@ Split SplitSearch::best_split(const FeatureBlock& block, const Sums* cuts,
     const Split split = split_categories(feature.column, cuts + feature.cut, leaf);
     if (split.gain > best.gain) best = split;
   }
-  // Where all rows are alike, what gain there is comes from rounding.
-  const auto gradient = static_cast<float>(gradient_of(leaf.sums));
-  const float rounding = 1e-10F * gradient * gradient / static_cast<float>(hessian_of(leaf.sums));
-  return best.gain > rounding ? best : Split{};
+  return best.gain > rounding_gain(leaf.sums) ? best : Split{};
 }
 
 Split SplitSearch::split_ordered(const FeatureBlock& block, const Sums* cuts, Sums total) const {
@@ -67,8 +65,7 @@ Split SplitSearch::split_ordered(const FeatureBlock& block, const Sums* cuts, Su
   if (split.column->trains_on_missing) {
     split.goes_left.last = static_cast<uint8_t>(missing_left ? place : place - value_bins + 1);
   } else {
-    // With nothing to learn from, missing test values follow the heavier side.
-    missing_left = hessian_of(split.left) > hessian_of(total - split.left);
+    missing_left = is_heavier_side(split.left, total);
     split.goes_left.last = static_cast<uint8_t>(place + 1);
   }
   split.goes_left.first = missing_left ? kMissingBin : kMissingBin + 1;

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
+#include <cstddef>
 #include <cstdint>
 
 namespace assay {
@@ -13,6 +16,18 @@ using Sums = uint64_t;
 
 inline int32_t gradient_of(Sums sums) { return static_cast<int32_t>(sums >> 32); }
 inline int32_t hessian_of(Sums sums) { return static_cast<int32_t>(sums); }
+inline Sums make_sums(int32_t gradient, int32_t hessian) {
+  return Sums{static_cast<uint32_t>(gradient)} << 32 | static_cast<uint32_t>(hessian);
+}
+
+// What the magnitudes of all rows' gradients, or their hessians, may add up to.
+constexpr double kRoomOfASum = 2.1e9;
+
+// Counting takes the bits that leave the average row 32 steps of hessian.
+inline int count_bits_for(size_t rows) {
+  const auto row_bits = static_cast<int>(std::bit_width(rows));
+  return std::clamp(26 - row_bits, 0, row_bits);
+}
 
 // How one tree's Sums relate to real values.
 struct SumScale {

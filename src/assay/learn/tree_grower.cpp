@@ -38,7 +38,7 @@ std::span<const LeafTotals> TreeGrower::grow(const Sums* row_sums, const SumScal
                                              size_t threads) {
   row_sums_ = row_sums;
   threads_ = threads;
-  const SplitSearch split_search(scale, shape_.least_leaf_rows);
+  const SplitSearch split_search(scale, shape_);
   plant_root();
   search(0, kNoLeaf, split_search);
   while (totals_.size() < shape_.leaves) {
@@ -48,6 +48,7 @@ std::span<const LeafTotals> TreeGrower::grow(const Sums* row_sums, const SumScal
     const size_t child = totals_.size();
     divide(parent, child);
     if (totals_.size() == shape_.leaves) break;
+    if (depths_[child] == shape_.depth) continue;
     if (std::max(totals_[child].rows, totals_[parent].rows) < 2 * shape_.least_leaf_rows) continue;
     // Only the smaller side is counted; the larger inherits the parent's cuts, less those.
     if (totals_[child].rows <= totals_[parent].rows) {
@@ -65,6 +66,7 @@ void TreeGrower::plant_root() {
   set_first_bits(rows_of(0) + layout_.test_begin() / kWordRows, layout_.test);
   totals_.assign(1, {.rows = layout_.train});
   splits_.assign(1, {});
+  depths_.assign(1, 0);
   made_.clear();
 }
 
@@ -89,6 +91,7 @@ void TreeGrower::divide(size_t parent, size_t child) {
   totals_[parent] = {totals_[parent].sums - split.left, totals_[parent].rows - moved};
   splits_[parent] = {};
   splits_.emplace_back();
+  depths_.push_back(++depths_[parent]);
 }
 
 // Returns how many of the scratch histograms hold a part of the leaf.
@@ -151,6 +154,19 @@ void TreeGrower::search(size_t counted, size_t subtracted, const SplitSearch& se
   };
   splits_[counted] = best_of(0);
   if (subtracted != kNoLeaf) splits_[subtracted] = best_of(1);
+}
+
+Sums TreeGrower::sum_over(size_t leaf, const Sums* row_sums) {
+  const size_t train_words = layout_.test_begin() / kWordRows;
+  uint32_t* listed = scratch_.front().listed.data();
+  Sums total = 0;
+  for (size_t begin = 0; begin < train_words; begin += kListedWords) {
+    const size_t count =
+        list_rows({rows_of(leaf) + begin, std::min(kListedWords, train_words - begin)},
+                  static_cast<uint32_t>(begin * kWordRows), listed);
+    for (const uint32_t row : std::span(listed, count)) total += row_sums[row];
+  }
+  return total;
 }
 
 void TreeGrower::add_values(std::span<const float> values, std::span<float> margins,

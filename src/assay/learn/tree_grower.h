@@ -10,20 +10,24 @@
 
 namespace assay {
 
-struct TreeShape {
-  size_t leaves = 31;  // At most 256.
-  size_t least_leaf_rows = 20;
-};
-
-// Grows trees on one fold, best leaf first, and reuses its memory from tree to tree.
+// Grows small trees on one fold, best leaf first, and reuses its memory from tree to tree.
 class TreeGrower {
  public:
+  // It searches every column, and a byte must hold a leaf's number.
+  static bool can_grow(const TreeShape& shape) {
+    return shape.leaves <= 256 && shape.columns == kUnlimited &&
+           shape.least_split_rows <= 2 * shape.least_leaf_rows;
+  }
+
   TreeGrower(std::span<const FeatureBlock* const> blocks, RowLayout layout, TreeShape shape);
 
   // Returns the totals of each leaf. `row_sums` has one entry a training row.
   std::span<const LeafTotals> grow(const Sums* row_sums, const SumScale& scale, size_t threads);
 
   std::span<const Split> splits_made() const { return made_; }
+
+  // The total of other sums over a leaf's training rows.
+  Sums sum_over(size_t leaf, const Sums* row_sums);
 
   // Adds each leaf's value to the margins of its rows, training and test, in the last tree grown.
   void add_values(std::span<const float> values, std::span<float> margins, size_t threads) const;
@@ -62,6 +66,7 @@ class TreeGrower {
   std::vector<AlignedVector<Sums>> cuts_;
   std::vector<LeafTotals> totals_;
   std::vector<Split> splits_;
+  std::vector<size_t> depths_;
 
   // Of the tree being grown.
   std::vector<Split> made_;
