@@ -59,11 +59,11 @@ def tasks() -> Iterator[Task]:
         yield Task(file.split(".")[0], kind, [(frame.iloc[train], frame.iloc[test])])
 
 
-def peer_of(estimator: str, kind: str, is_text: list[bool]) -> Any:
+def peer_of(estimator: str, kind: str, text: list[int]) -> Any:
     if estimator == "logistic":
         numbers = make_pipeline(SimpleImputer(add_indicator=True), StandardScaler())
         columns = make_column_transformer(
-            (OneHotEncoder(handle_unknown="ignore"), is_text), remainder=numbers
+            (OneHotEncoder(handle_unknown="ignore"), text), remainder=numbers
         )
         model = Ridge() if kind == "numeric" else LogisticRegression(max_iter=1000)
         return make_pipeline(columns, model)
@@ -83,7 +83,7 @@ def fit_with_peer(
     text = features.select_dtypes(exclude="number").columns
     codes = {name: pd.factorize(features[name], sort=True)[0] for name in text}
     x, y = features.assign(**codes).to_numpy(float), frame["label"].to_numpy()
-    model = peer_of(estimator, kind, list(features.columns.isin(text)))
+    model = peer_of(estimator, kind, features.columns.get_indexer(text).tolist())
     times = []
     for repeat in range(repeats):
         # A linear fit this small is often faster on one thread, and it gets the better time.
@@ -129,9 +129,9 @@ def summarise(results: pd.DataFrame) -> str:
             )
     return section(
         "The other estimators",
-        f"The public tables, cut to {MOST_ROWS:,} random rows because scikit-learn is slow on more.\n"
-        f"Five folds of those with up to {ROWS_OF_ALL_FOLDS:,} rows, and one of the others. Times are\n"
-        f"of binning or scaling, fitting and predicting, with {CORES} threads on offer to both.\n"
+        f"The public tables, cut to {MOST_ROWS:,} random rows, as scikit-learn is slow on more.\n"
+        f"Five folds of those with up to {ROWS_OF_ALL_FOLDS:,} rows, and one of the others.\n"
+        f"Times are of binning or scaling, fitting and predicting, with {CORES} threads for both.\n"
         "scikit-learn's trees get text as ordinal codes; its linear models get it one-hot, and\n"
         "numbers imputed, flagged and scaled. The speed ratio is of the summed times.",
         ["Estimator", "Score", "Assay", "scikit-learn", "Gap by table", "Speed", "Least speed"],

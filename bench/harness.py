@@ -36,7 +36,12 @@ def run(*command: object) -> Timed:
 
 
 def fit_with_assay(
-    frame: pd.DataFrame, train_rows: int, threads: int = CORES, repeats: int = 1, estimator: str = "histgb", kind: str = "binary"
+    frame: pd.DataFrame,
+    train_rows: int,
+    threads: int = CORES,
+    repeats: int = 1,
+    estimator: str = "histgb",
+    kind: str = "binary",
 ) -> Any:
     """Fits the first rows of a frame whose first column is the label; see fit.cpp."""
     with tempfile.TemporaryDirectory() as folder:

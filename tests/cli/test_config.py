@@ -11,6 +11,7 @@ contract:
   forbidden_after_prediction:
     - leak
 """
+FOREST = CONTRACT + "model:\n  type: rf\n  params:\n    "
 
 
 @pytest.fixture
@@ -62,7 +63,6 @@ def test_keys_with_no_effect_are_said(configured):
   zekan_version: 0.1.0
   cost_model: {decision: discount, discount_cost: [1, 2]}
   severity_thresholds: {low_max: 0.02}
-model: {type: sklearn.svm.SVC}
 severity: {ablation_method: retrain_without, top_k_ablation: 10}
 split_policy: {random_baseline: grouped_cv}
 """
@@ -70,7 +70,7 @@ split_policy: {random_baseline: grouped_cv}
     idle = {entry["what"].split("'")[1] for entry in said if "no effect" in entry["reason"]}
     assert idle == {
         *("zekan_version", "cost_model", "severity_thresholds"),
-        *("model", "ablation_method", "top_k_ablation"),
+        *("ablation_method", "top_k_ablation"),
     }
 
 
@@ -127,6 +127,19 @@ def test_damage_thresholds_are_settings(configured, thresholds, damage):
         (CONTRACT.replace("  target", "\ttarget"), 4, "not valid YAML"),
         (CONTRACT.replace(": y", ":\u00a0y"), 4, "no-break space"),
         (CONTRACT + "ignore: [{code: TARGET_COPI, reason: x}]\n", 8, "mean TARGET_COPY"),
+        (CONTRACT + "model:\n  type: sklearn.svm.SVC\n", 9, "Pass --estimator"),
+        (CONTRACT + "model:\n  type: cuml.RandomForestClassifier\n", 9, "cannot fit"),
+        (CONTRACT + "model:\n  type: RandomForestClasifier\n", 9, "'RandomForestClassifier'?"),
+        (CONTRACT + "model:\n  factory: train.py:build\n", 9, "Python code"),
+        (CONTRACT + "model:\n  params: {C: 1}\n", 8, "needs a 'type'"),
+        (FOREST + "max_dept: 3\n", 11, "Did you mean 'max_depth'?"),
+        (FOREST + "n_estimators: 1000000\n", 11, "from 1 to 10,000"),
+        (FOREST + "n_estimators:\n", 11, "whole number"),
+        (FOREST + "criterion: entropy\n", 11, "cannot honour"),
+        (FOREST + "class_weight: {0: 1, 1: 5}\n", 11, "'balanced'"),
+        (FOREST + "max_features: 1.5\n", 11, "at most 1"),
+        (FOREST + "max_samples: 0.5\n    bootstrap: false\n", 10, "without 'bootstrap'"),
+        (CONTRACT + "model: {type: logistic, params: {penalty: l1}}\n", 8, "cannot honour"),
         ("", 1, "empty"),
         ("just words", 1, "key: value"),
         ("[" * 10_000, 1, "not valid YAML"),
