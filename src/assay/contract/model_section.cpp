@@ -32,17 +32,18 @@ constexpr auto kModelClasses = std::to_array<ModelClass>({
 });
 
 std::string stand_in_hint() {
-  return fmt::format("Pass --estimator to let {} stand in for it.", estimator_names());
+  return fmt::format("Pass --estimator to let {} stand in for a model that Assay lacks.",
+                     estimator_names());
 }
 
 [[noreturn]] void refuse_type(const YamlValue& type, std::string_view bare_name) {
   std::vector<std::string> known(kModelClasses.size());
   std::ranges::transform(kModelClasses, known.begin(), &ModelClass::name);
   const auto nearest = nearest_name(bare_name, known);
-  type.fail(fmt::format("Assay cannot fit the model {}.", quote(type.text().text)),
-            nearest ? fmt::format("Did you mean scikit-learn's {}? If not: {}", quote(*nearest),
-                                  stand_in_hint())
-                    : stand_in_hint());
+  type.fail(
+      fmt::format("Assay cannot fit the model {}.", quote(type.text().text)),
+      nearest ? fmt::format("Did you mean scikit-learn's {}? {}", quote(*nearest), stand_in_hint())
+              : stand_in_hint());
 }
 
 Estimator estimator_of_type(const YamlValue& type) {

@@ -1,7 +1,6 @@
 #include "assay/learn/forest.h"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <memory>
 #include <numeric>
@@ -36,9 +35,7 @@ class Planter {
     Random random(settings_->seed, "tree", index);
     if (settings_->bootstrap_draws > 0) draw_rows(random);
     std::iota(asked_.begin(), asked_.end(), layout_.test_begin());
-    ListGrower::Tree tree{.rows = {},
-                          .asked = asked_,
-                          .scale = {},
+    ListGrower::Tree tree{.asked = asked_,
                           .key = random.next(),
                           .take_leaf = [this](auto rows, auto asked) { vote(rows, asked); },
                           .stops_when_pure = true};

@@ -9,6 +9,7 @@
 #include "assay/learn/linear_loss.h"
 #include "assay/learn/linear_simd.h"
 #include "assay/learn/logistic_loss_simd.h"
+#include "assay/learn/shards.h"
 
 namespace assay {
 namespace {
@@ -44,7 +45,7 @@ class LinearFit {
     std::vector<double> gradient = present_gradient();
     for (size_t i = 0; i < settings_.most_iterations; ++i) {
       if (lbfgs.squared_size(gradient) <= small_enough) return;
-      before_iteration();
+      threads_ = before_iteration();
       std::vector<double> step = lbfgs.direction(gradient);
       const double length = search_line(step, dot(step, gradient));
       if (length == 0) return;
@@ -56,7 +57,7 @@ class LinearFit {
     }
   }
 
-  std::vector<float> predict(size_t outputs) {
+  std::vector<float> predict(size_t outputs) const {
     const size_t padded = layout_.size() - layout_.test_begin();
     std::vector<float> margins(loss_.margin_count() * padded);
     multiply(weights_, layout_.test_begin(), margins);
@@ -76,10 +77,19 @@ class LinearFit {
     return std::span(items).subspan(margin * size, size);
   }
 
-  void multiply(std::span<const double> weights, size_t first_row, std::span<float> margins) {
-    for (size_t k = 0; k < loss_.margin_count(); ++k) {
-      design_.multiply(run_of(weights, k), first_row, run_of(margins, k));
-    }
+  // The passes of different classes do not touch each other, so threads may share them out.
+  template <class Pass>
+  void for_each_margin(const Pass& pass) const {
+    const Shards shards(std::min(threads_, loss_.margin_count()),
+                        margins_.size() * design_.term_count());
+    shards.run(loss_.margin_count(), [&](size_t /*shard*/, size_t begin, size_t end) {
+      for (size_t k = begin; k < end; ++k) pass(k);
+    });
+  }
+
+  void multiply(std::span<const double> weights, size_t first_row, std::span<float> margins) const {
+    for_each_margin(
+        [&](size_t k) { design_.multiply(run_of(weights, k), first_row, run_of(margins, k)); });
   }
 
   std::vector<double> inverse_curvatures() const {
@@ -94,14 +104,14 @@ class LinearFit {
     return inverses;
   }
 
-  std::vector<double> present_gradient() {
+  std::vector<double> present_gradient() const {
     std::vector<double> gradient(weights_.size());
-    for (size_t k = 0; k < loss_.margin_count(); ++k) {
+    for_each_margin([&](size_t k) {
       const std::span own = run_of(gradient, k);
       const std::span weights = run_of(weights_, k);
       design_.correlate(run_of(errors_, k), own);
       for (size_t j = 1; j < own.size(); ++j) own[j] += settings_.l2 * weights[j];
-    }
+    });
     return gradient;
   }
 
@@ -151,6 +161,7 @@ class LinearFit {
 
   RowLayout layout_;
   Metric metric_;
+  size_t threads_ = 1;
   LinearSettings settings_;
   LinearDesign design_;
   LinearLoss loss_;

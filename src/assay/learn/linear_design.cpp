@@ -16,7 +16,8 @@ LinearDesign::LinearDesign(std::span<const LinearTerm* const> terms, RowLayout l
 }
 
 void LinearDesign::multiply(std::span<const double> weights, size_t first_row,
-                            std::span<float> margins) {
+                            std::span<float> margins) const {
+  std::vector<float> centred;
   std::ranges::fill(margins, static_cast<float>(weights[0]));
   size_t place = 1;
   for (const LinearTerm* term : terms_) {
@@ -28,19 +29,20 @@ void LinearDesign::multiply(std::span<const double> weights, size_t first_row,
       continue;
     }
     const double mean = std::inner_product(own.begin(), own.end(), term->shares.begin(), 0.0);
-    table_.resize(own.size());
-    std::ranges::transform(own, table_.begin(),
+    centred.resize(own.size());
+    std::ranges::transform(own, centred.begin(),
                            [mean](double weight) { return static_cast<float>(weight - mean); });
     const uint32_t* __restrict codes = term->codes.data() + first_row;
-    const float* __restrict table = table_.data();
+    const float* __restrict table = centred.data();
     float* __restrict sums = margins.data();
     for (size_t i = 0; i < margins.size(); ++i) sums[i] += table[codes[i]];
   }
 }
 
-void LinearDesign::correlate(std::span<const float> errors, std::span<double> products) {
+void LinearDesign::correlate(std::span<const float> errors, std::span<double> products) const {
   // Neighbouring rows add to different tallies, or each would wait for the one before.
   constexpr size_t kTallies = 4;
+  std::vector<double> tallies;
   const double total = products[0] = dot_product(errors, ones_.data());
   size_t place = 1;
   for (const LinearTerm* term : terms_) {
@@ -48,15 +50,15 @@ void LinearDesign::correlate(std::span<const float> errors, std::span<double> pr
       products[place++] = dot_product(errors, term->values.data());
       continue;
     }
-    tallies_.assign(kTallies * term->shares.size(), 0);
+    tallies.assign(kTallies * term->shares.size(), 0);
     for (size_t begin = 0; begin < errors.size(); begin += kTallies) {
       for (size_t i = 0; i < kTallies; ++i) {
-        tallies_[kTallies * term->codes[begin + i] + i] += errors[begin + i];
+        tallies[kTallies * term->codes[begin + i] + i] += errors[begin + i];
       }
     }
     for (size_t code = 0; code < term->shares.size(); ++code) {
-      const double* tallies = &tallies_[kTallies * code];
-      products[place++] = std::accumulate(tallies, tallies + kTallies, -term->shares[code] * total);
+      const double* own = &tallies[kTallies * code];
+      products[place++] = std::accumulate(own, own + kTallies, -term->shares[code] * total);
     }
   }
 }

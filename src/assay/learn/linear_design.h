@@ -13,22 +13,21 @@ class LinearDesign {
  public:
   LinearDesign(std::span<const LinearTerm* const> terms, RowLayout layout);
 
+  size_t term_count() const { return terms_.size(); }
   size_t width() const { return variances_.size(); }
   // Of each column, in training; 1 for the intercept.
   std::span<const double> variances() const { return variances_; }
 
   // The matrix times `weights`, for whole words of rows from `first_row` on.
-  void multiply(std::span<const double> weights, size_t first_row, std::span<float> margins);
+  void multiply(std::span<const double> weights, size_t first_row, std::span<float> margins) const;
 
   // The transposed training rows times `errors`, which are zero in the padding.
-  void correlate(std::span<const float> errors, std::span<double> products);
+  void correlate(std::span<const float> errors, std::span<double> products) const;
 
  private:
   std::span<const LinearTerm* const> terms_;
   AlignedVector<float> ones_;
   std::vector<double> variances_;
-  std::vector<float> table_;
-  std::vector<double> tallies_;
 };
 
 }  // namespace assay

@@ -14,9 +14,9 @@ namespace assay {
 class ListGrower {
  public:
   struct Tree {
-    std::span<ListedRow> rows;  // Those that it learns from. Reordered.
-    std::span<Row> asked;       // Those that it predicts. Reordered.
-    SumScale scale;
+    std::span<ListedRow> rows{};  // Those that it learns from. Reordered.
+    std::span<Row> asked;         // Those that it predicts. Reordered.
+    SumScale scale{};
     uint64_t key;  // Of its random draws.
     // Gets each leaf that has asked rows.
     std::function<void(std::span<const ListedRow>, std::span<const Row>)> take_leaf;

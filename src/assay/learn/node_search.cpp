@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "assay/learn/random_cut_simd.h"
+
 namespace assay {
 
 NodeSearch::NodeSearch(std::span<const FeatureBlock* const> blocks, size_t columns_tried,
@@ -31,15 +33,51 @@ void NodeSearch::count(Group group, std::span<const ListedRow> rows) {
   }
 }
 
-void NodeSearch::count_group(Group group, std::span<const ListedRow> rows, bool marks_bins) {
-  static constexpr std::array<std::array<decltype(&NodeSearch::count<1, false>), 2>, kGroup>
-      kCounts{{
-          {&NodeSearch::count<1, false>, &NodeSearch::count<1, true>},
-          {&NodeSearch::count<2, false>, &NodeSearch::count<2, true>},
-          {&NodeSearch::count<3, false>, &NodeSearch::count<3, true>},
-          {&NodeSearch::count<4, false>, &NodeSearch::count<4, true>},
-      }};
-  (this->*kCounts[group.size() - 1][marks_bins ? 1 : 0])(group, rows);
+template <size_t kColumns>
+void NodeSearch::gather(Group group, std::span<const ListedRow> rows) {
+  std::array<const uint8_t*, kColumns> bins{};
+  std::array<uint8_t*, kColumns> gathered{};
+  for (size_t i = 0; i < kColumns; ++i) {
+    bins[i] = group[i]->bins.data();
+    gathered[i] = gathered_[i].data();
+    std::fill_n(gathered[i] + rows.size(), kGatherPadding, bins[i][rows.front().row]);
+  }
+  for (size_t place = 0; place < rows.size(); ++place) {
+    const Row row = rows[place].row;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < kColumns; ++i) gathered[i][place] = bins[i][row];
+  }
+}
+
+template <size_t kColumns>
+void NodeSearch::read_columns(Group group, std::span<const ListedRow> rows) {
+  if constexpr (kColumns > 1) {
+    if (group.size() < kColumns) {
+      read_columns<kColumns - 1>(group, rows);
+      return;
+    }
+  }
+  if (choice_ == CutChoice::kRandom) {
+    gather<kColumns>(group, rows);
+  } else if (rows.size() < kRowsWorthASweep) {
+    count<kColumns, true>(group, rows);
+  } else {
+    count<kColumns, false>(group, rows);
+  }
+}
+
+void NodeSearch::gather_sums(std::span<const ListedRow> rows) {
+  if (const size_t room = rows.size() + kGatherPadding; gradients_.size() < room) {
+    gradients_.resize(room);
+    hessians_.resize(room);
+    for (std::vector<uint8_t>& bins : gathered_) bins.resize(room);
+  }
+  for (size_t place = 0; place < rows.size(); ++place) {
+    gradients_[place] = gradient_of(rows[place].sums);
+    hessians_[place] = hessian_of(rows[place].sums);
+  }
+  std::fill_n(&gradients_[rows.size()], kGatherPadding, 0);
+  std::fill_n(&hessians_[rows.size()], kGatherPadding, 0);
 }
 
 // Leaves the tally zeroed.
@@ -83,55 +121,35 @@ void NodeSearch::add_all_cuts(size_t member, const BinnedColumn& column, bool ma
   }
 }
 
-void NodeSearch::add_random_cut(size_t member, const BinnedColumn& column,
-                                std::span<const ListedRow> rows, Random& random) {
-  if (gathered_.size() < rows.size()) gathered_.resize(rows.size());
-  const uint8_t* __restrict bins = column.bins.data();
-  uint8_t* __restrict gathered = gathered_.data();
-  // Less one, the missing bin wraps round to the top, out of the way of the lowest value.
-  uint32_t below_lowest = UINT32_MAX;
-  uint32_t highest = 0;
-  uint32_t any_missing = 0;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    const uint32_t bin = bins[rows[i].row];
-    gathered[i] = static_cast<uint8_t>(bin);
-    below_lowest = std::min(below_lowest, bin - 1);
-    highest = std::max(highest, bin);
-    any_missing |= bin - 1;
-  }
-  const bool has_missing = any_missing == UINT32_MAX;
+void NodeSearch::add_random_cut(size_t member, size_t rows, Random& random) {
+  const std::span<const uint8_t> bins(gathered_[member].data(), rows);
+  const auto [lowest, highest, has_missing] = range_of_bins(bins);
   if (highest == kMissingBin) return;
-  const uint32_t choices = highest - below_lowest - (has_missing ? 0 : 1);
+  // One more cut parts the missing values from all others.
+  const uint32_t choices = highest - lowest + (has_missing ? 1 : 0);
   if (choices == 0) return;
 
-  const uint32_t last = below_lowest + 1 + random.below(choices);
+  const uint32_t last = lowest + random.below(choices);
   auto side = CutPlace::Missing::kUnseen;
   if (has_missing) {
     side = last < highest && random.below(2) == 0 ? CutPlace::Missing::kLeft
                                                   : CutPlace::Missing::kRight;
   }
-  const uint32_t first = side == CutPlace::Missing::kLeft ? 0 : 1;
-  Sums left = 0;
-  for (size_t i = 0; i < rows.size(); ++i) {
-    left += rows[i].sums & -static_cast<Sums>(gathered[i] - first <= last - first);
-  }
+  const uint8_t first = side == CutPlace::Missing::kLeft ? kMissingBin : kMissingBin + 1;
   const auto end = static_cast<uint8_t>(last < highest ? last : kMaxValueBins);
-  cuts_[cut_count_] = left;
+  cuts_[cut_count_] = sum_of_bins(bins, gradients_.data(), hessians_.data(), first, end);
   places_[cut_count_++] = {static_cast<uint8_t>(member), end, end, side};
 }
 
 Split NodeSearch::search_group(Group group, std::span<const ListedRow> rows, Sums total,
                                const SplitSearch& search, Random& random) {
-  // From here on, a sweep over all bins is cheaper than marking those in use.
-  constexpr size_t kRowsWorthASweep = 96;
-  const bool marks_bins = rows.size() < kRowsWorthASweep;
-  if (choice_ != CutChoice::kRandom) count_group(group, rows, marks_bins);
+  read_columns<kGroup>(group, rows);
   Split best;
   cut_count_ = 0;
   for (size_t member = 0; member < group.size(); ++member) {
     const BinnedColumn& column = *group[member];
     if (choice_ == CutChoice::kRandom) {
-      add_random_cut(member, column, rows, random);
+      add_random_cut(member, rows.size(), random);
       continue;
     }
     if (choice_ == CutChoice::kBestOrGrouped && column.unordered) {
@@ -139,7 +157,7 @@ Split NodeSearch::search_group(Group group, std::span<const ListedRow> rows, Sum
           column, &tallies_[member].sums[column.first_bin()], {total, rows.size()});
       if (split.gain > best.gain) best = split;
     }
-    add_all_cuts(member, column, marks_bins);
+    add_all_cuts(member, column, rows.size() < kRowsWorthASweep);
   }
   const BestCut cut = search.best_cut_of({cuts_.data(), cut_count_}, total);
   if (cut.gain <= best.gain) return best;
@@ -159,6 +177,7 @@ Split NodeSearch::search_group(Group group, std::span<const ListedRow> rows, Sum
 
 Split NodeSearch::best_split(std::span<const ListedRow> rows, Sums total, const SplitSearch& search,
                              Random& random) {
+  if (choice_ == CutChoice::kRandom) gather_sums(rows);
   const size_t all = columns_.size();
   const size_t wanted = std::min(columns_tried_, all);
   Split best;

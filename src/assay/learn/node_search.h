@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -35,6 +36,8 @@ class NodeSearch {
   // Columns that are counted in one pass, so that the updates of one need not wait for each other.
   static constexpr size_t kGroup = 4;
   static constexpr size_t kBins = kMaxValueBins + 1;
+  // From here on, a sweep over all bins is cheaper than marking those in use.
+  static constexpr size_t kRowsWorthASweep = 96;
 
   // What a cut does. The bins from `last` + 1 to `next` - 1 hold none of the node's rows.
   struct CutPlace {
@@ -52,10 +55,13 @@ class NodeSearch {
 
   template <size_t kColumns, bool kMarksBins>
   void count(Group group, std::span<const ListedRow> rows);
-  void count_group(Group group, std::span<const ListedRow> rows, bool marks_bins);
+  template <size_t kColumns>
+  void gather(Group group, std::span<const ListedRow> rows);
+  template <size_t kColumns>
+  void read_columns(Group group, std::span<const ListedRow> rows);
+  void gather_sums(std::span<const ListedRow> rows);
   void add_all_cuts(size_t member, const BinnedColumn& column, bool marked);
-  void add_random_cut(size_t member, const BinnedColumn& column, std::span<const ListedRow> rows,
-                      Random& random);
+  void add_random_cut(size_t member, size_t rows, Random& random);
   Split search_group(Group group, std::span<const ListedRow> rows, Sums total,
                      const SplitSearch& search, Random& random);
 
@@ -64,8 +70,12 @@ class NodeSearch {
   size_t columns_tried_;
   CutChoice choice_;
 
+  // For the best cuts, the node's sums by bin; for random ones, its rows side by side.
   std::array<Tally, kGroup> tallies_{};
-  std::vector<uint8_t> gathered_;
+  std::array<std::vector<uint8_t>, kGroup> gathered_;
+  std::vector<int32_t> gradients_;
+  std::vector<int32_t> hessians_;
+
   std::array<Sums, 2 * kGroup * kBins + kCutPadding> cuts_{};
   std::array<CutPlace, 2 * kGroup * kBins> places_{};
   size_t cut_count_ = 0;
