@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <mutex>
 #include <numeric>
+#include <optional>
+#include <utility>
 
 #include "assay/base/parallel.h"
 #include "assay/learn/class_weights.h"
@@ -131,6 +134,34 @@ class Planter {
   std::vector<int64_t> votes_;
 };
 
+// Hands out the trees of a forest to the threads that grow them.
+class TreeQueue {
+ public:
+  TreeQueue(size_t trees, const BeforeStep& before_tree)
+      : trees_(trees), before_tree_(&before_tree) {}
+
+  bool is_empty() const { return next_ == trees_; }
+  size_t threads() const { return threads_; }
+
+  // Nothing once more threads are on offer than are at work, so that the others can join.
+  std::optional<size_t> take(size_t at_work) {
+    const std::scoped_lock lock(mutex_);
+    if (is_empty() || threads_ > at_work) return std::nullopt;
+    // If the call cancels the fit, the queue stays empty for the other threads too.
+    const size_t tree = std::exchange(next_, trees_);
+    threads_ = (*before_tree_)();
+    next_ = tree + 1;
+    return tree;
+  }
+
+ private:
+  std::mutex mutex_;
+  size_t trees_;
+  const BeforeStep* before_tree_;
+  size_t next_ = 0;
+  size_t threads_ = 1;
+};
+
 }  // namespace
 
 std::vector<float> fit_forest(std::span<const FeatureBlock* const> blocks, const Labels& train,
@@ -139,14 +170,14 @@ std::vector<float> fit_forest(std::span<const FeatureBlock* const> blocks, const
   std::vector<float> predictions(test_rows * train.outputs);
   if (train.size() == 0) return predictions;
   std::vector<std::unique_ptr<Planter>> planters;
-  for (size_t grown = 0; grown < settings.trees;) {
-    const size_t batch = std::min(before_tree(), settings.trees - grown);
-    for (size_t i = 1; i < batch; ++i) before_tree();
-    while (planters.size() < batch) {
+  TreeQueue queue(settings.trees, before_tree);
+  while (!queue.is_empty()) {
+    while (planters.size() < queue.threads()) {
       planters.push_back(std::make_unique<Planter>(blocks, train, test_rows, settings));
     }
-    parallel_shards(batch, [&](size_t i) { planters[i]->grow(grown + i); });
-    grown += batch;
+    parallel_for(planters.size(), [&](size_t i) {
+      while (const auto tree = queue.take(planters.size())) planters[i]->grow(*tree);
+    });
   }
   for (size_t i = 0; i < predictions.size(); ++i) {
     int64_t votes = 0;

@@ -12,8 +12,8 @@ double dot(std::span<const double> one, std::span<const double> other);
 class Lbfgs {
  public:
   // `inverse_curvatures` is a guess at one over the diagonal of the Hessian.
-  explicit Lbfgs(std::vector<double> inverse_curvatures)
-      : inverse_curvatures_(std::move(inverse_curvatures)) {}
+  // The cheaper a gradient is, in operations, the fewer steps are worth remembering.
+  Lbfgs(std::vector<double> inverse_curvatures, size_t gradient_cost);
 
   // About twice what the loss can still fall by, going by the diagonal.
   double squared_size(std::span<const double> gradient) const;
@@ -31,6 +31,7 @@ class Lbfgs {
   };
 
   std::vector<double> inverse_curvatures_;
+  size_t remembered_;
   std::deque<Pair> history_;
 };
 

@@ -39,7 +39,7 @@ class LinearFit {
     const double tolerance =
         settings_.tolerance * (metric_ == Metric::kR2 ? 0.01 : 3) * loss_.error_unit();
     const double small_enough = static_cast<double>(layout_.train) * tolerance * tolerance;
-    Lbfgs lbfgs(inverse_curvatures());
+    Lbfgs lbfgs(inverse_curvatures(), pass_cost());
     multiply(weights_, 0, margins_);
     loss_.write_errors(margins_, errors_);
     std::vector<double> gradient = present_gradient();
@@ -77,11 +77,12 @@ class LinearFit {
     return std::span(items).subspan(margin * size, size);
   }
 
+  size_t pass_cost() const { return margins_.size() * design_.term_count(); }
+
   // The passes of different classes do not touch each other, so threads may share them out.
   template <class Pass>
   void for_each_margin(const Pass& pass) const {
-    const Shards shards(std::min(threads_, loss_.margin_count()),
-                        margins_.size() * design_.term_count());
+    const Shards shards(std::min(threads_, loss_.margin_count()), pass_cost());
     shards.run(loss_.margin_count(), [&](size_t /*shard*/, size_t begin, size_t end) {
       for (size_t k = begin; k < end; ++k) pass(k);
     });
