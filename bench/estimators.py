@@ -133,7 +133,8 @@ def summarise(results: pd.DataFrame) -> str:
         f"Five folds of those with up to {ROWS_OF_ALL_FOLDS:,} rows, and one of the others.\n"
         f"Times are of binning or scaling, fitting and predicting, with {CORES} threads for both.\n"
         "scikit-learn's trees get text as ordinal codes; its linear models get it one-hot, and\n"
-        "numbers imputed, flagged and scaled. The speed ratio is of the summed times.",
+        "numbers imputed, flagged and scaled. The speed ratio is of the summed times.\n"
+        "The widest gaps are on a fold with 23 positives, where a forest's seed moves AUC as much.",
         ["Estimator", "Score", "Assay", "scikit-learn", "Gap by table", "Speed", "Least speed"],
         rows,
     )

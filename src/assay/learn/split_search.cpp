@@ -53,7 +53,8 @@ Split SplitSearch::best_split(const FeatureBlock& block, const Sums* cuts,
 Split SplitSearch::split_ordered(const FeatureBlock& block, const Sums* cuts, Sums total) const {
   const BestCut cut = find_best_cut({cuts, block.ordered_cut_count()}, total, limits_);
   if (cut.gain <= 0) return {};
-  Split split{.gain = cut.gain, .left = cuts[cut.index]};
+  Split split{
+      .gain = cut.gain, .column = &block.features().front().column, .left = cuts[cut.index]};
   size_t place = 0;
   for (const FeatureBlock::Feature& feature : block.features()) {
     if (feature.column.unordered || feature.cut > cut.index) continue;
