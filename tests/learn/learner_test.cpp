@@ -105,7 +105,7 @@ TEST_P(EachEstimator, PredictsFiniteNumbersWithNothingToLearnFrom) {
   const std::vector<Column> columns = {varied, as_labels(varied),
                                        random_numbers(random, 100, 1, 1)};
   std::vector<Labels> all = each_kind_of(varied.values());
-  for (Labels& constant : each_kind_of(std::vector<double>(100, 30))) all.push_back(constant);
+  for (const Labels& constant : each_kind_of(std::vector<double>(100, 30))) all.push_back(constant);
   for (const Labels& labels : all) {
     for (const size_t column_count : {0, 3}) {
       for (const size_t train_rows : {0, 1, 2, 90, 100}) {

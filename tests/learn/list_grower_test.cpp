@@ -15,6 +15,7 @@ double worth_of_listed_tree(const PlainTree& plain, TreeShape shape, CutChoice c
   const auto blocks = plain.blocks();
   std::vector<Row> asked = all_rows(count);
   std::vector<ListedRow> rows;
+  rows.reserve(count);
   for (const Row row : asked) rows.push_back({plain.row_sums()[row], row, 0});
   double worth = 0;
   size_t answered = 0;
