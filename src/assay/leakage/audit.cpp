@@ -104,6 +104,7 @@ void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress&
 }
 
 void plan_audit(const Dataset& data, const AuditSettings& settings, Report& report) {
+  settings.estimator.require_target(data.target.kind == TargetKind::kNumeric);
   Audit& audit = report.audit.emplace();
   audit.estimator = settings.estimator.text;
   if (!adopt_plan(FoldPlan(data, settings.split_policy, settings.seed), audit, report)) return;
