@@ -67,3 +67,11 @@ def test_heavy_headers_stay_inside_the_module_that_uses_them(root):
     for header in exposed:
         assert not [path for path in includes[header] if path.startswith(HEAVY_LIBRARIES)], header
         exposed += [path for path in includes[header] if path in includes and path not in exposed]
+
+
+def test_no_two_modules_define_a_type_of_one_name(root):
+    # The linker would take the inline code of one for the other's.
+    defined = re.compile(r"^(?:struct|class|enum class) (\w+) (?:\{|:)", re.MULTILINE)
+    names = [name for path in root.glob("src/**/*.h") for name in defined.findall(path.read_text())]
+    assert {"Report", "Table"} <= set(names)
+    assert sorted(name for name in set(names) if names.count(name) > 1) == []

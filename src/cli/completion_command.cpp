@@ -19,7 +19,8 @@ std::string choices_of(const CLI::Option& option) {
 
 // Shell `case` arms on "COMMAND:PREVIOUS WORD:FIRST CHARACTER", which set `offered`. Where they
 // leave it empty, the shell offers files.
-std::string arms_of(const CLI::App& command, const std::string& name) {
+std::string arms_of(const CLI::App& command) {
+  const std::string& name = command.get_name();
   std::string arms;
   std::vector<std::string> flags;
   std::vector<std::string> words;
@@ -33,10 +34,7 @@ std::string arms_of(const CLI::App& command, const std::string& name) {
     }
   }
   arms += fmt::format("    {}:*:-) offered='{}' ;;\n", name, fmt::join(flags, " "));
-  for (const CLI::App* inner : command.get_subcommands({})) {
-    words.push_back(inner->get_name());
-    arms += arms_of(*inner, inner->get_name());
-  }
+  for (const CLI::App* inner : command.get_subcommands({})) words.push_back(inner->get_name());
   std::erase(words, "");
   if (!words.empty())
     arms += fmt::format("    {}:*) offered='{}' ;;\n", name, fmt::join(words, " "));
@@ -83,7 +81,9 @@ void add_completion_command(CLI::App& app, Console& /*console*/, Action& action)
   command.footer("Example:\n  source <(assay completion bash)");
   command.callback([script, &app, &action] {
     action = [script, &app](const Console& /*out*/) {
-      print(fmt::format(fmt::runtime(*script), arms_of(app, "assay")));
+      std::string arms = arms_of(app);
+      for (const CLI::App* inner : app.get_subcommands({})) arms += arms_of(*inner);
+      print(fmt::format(fmt::runtime(*script), arms));
       return ExitCode::kGateHeld;
     };
   });

@@ -94,8 +94,11 @@ void Console::show(const Diff& diff) const { show_result(diff, *this); }
 
 void Console::say(std::string_view text) const {
   if (quiet) return;
-  if (format == Format::kText) return print(text);
-  write_all(text, stderr);
+  if (format == Format::kText) {
+    print(text);
+  } else {
+    write_all(text, stderr);
+  }
 }
 
 ExitCode Console::show(const Profile& profile) const {

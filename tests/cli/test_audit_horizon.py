@@ -80,3 +80,11 @@ def test_a_window_of_labels_must_be_shifted_by_the_horizon(audit, shift, suspect
     report = audit(frame, "--horizon", 6, forbid=None).report
     assert [suspect["columns"] for suspect in report["suspects"]] == suspects
     assert report["summary"]["score_without_suspects"] < 0.56
+
+
+def test_a_team_that_purges_too_may_ignore_the_overlap(audit, save):
+    entry = "ignore:\n  - {code: LABELS_NOT_YET_KNOWN, reason: Our folds are purged.}\n"
+    flags = ["--horizon", 6, "--config", save(entry, "assay.yml")]
+    report = audit(unpredictable(300, 18), *flags, forbid=None).report
+    assert report["outcome"] == "pass"
+    assert report["ignored"][0]["findings"][0]["severity"] == "high"

@@ -133,6 +133,7 @@ def test_copies_from_oversampling_stay_in_one_fold(audit, small_panel):
     honest = audit(frame, roles=ALONE).report["summary"]["deployable_score"]
     assert run.report["summary"]["deployable_score"] == pytest.approx(honest, abs=0.02)
     assert run.report["summary"]["shuffled_score"] > honest + 0.1
+    assert "copies of others" in run.report["summary"]["headline"]
     (finding,) = run.findings("COPIES_MEMORISED")
     assert (finding["severity"], finding["evidence"]["copies"]) == ("high", 2 * len(positives))
     coarse = frame.assign(**{name: frame[name] > 0 for name in frame.columns.drop("y")})

@@ -247,3 +247,11 @@ def test_pbcseq_only_looks_good_because_patients_recur(assay, public_data):
     (finding,) = run.findings("ENTITY_MEMORISED")
     assert finding["severity"] == "high"
     assert finding["evidence"]["gap"] > 0.1
+
+
+def test_a_model_that_cannot_use_the_leak_does_not_clear_it(audit, small_panel):
+    sign = np.random.default_rng(0).choice([-1, 1], 3000)
+    frame = small_panel.assign(leak=sign * (5 + leak(small_panel, 3.0, 1)))
+    run = audit(frame, *CERTIFY, "--estimator", "logistic")
+    assert run.report["summary"]["verdict"] == "INCONCLUSIVE"
+    assert run.findings("LEAK_BEYOND_THE_MODEL")[0]["columns"] == ["leak"]

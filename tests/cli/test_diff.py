@@ -1,5 +1,6 @@
 """Two saved audits, and the gate between them."""
 
+import itertools
 import json
 
 import cmarkgfm
@@ -87,7 +88,7 @@ def test_answering_for_a_suspect_is_no_improvement(saved, diff):
     frame = with_pocket(table(0.0, seed=2))
     known = {"contract": {"known_before_prediction": {"paid": "It is"}}}
     dismissed = diff(old, saved(frame, config=known))
-    assert (dismissed["change"], dismissed["went"]) == ("within_noise", [])
+    assert (dismissed["change"], dismissed["went"]) == ("no_better", [])
     assert dismissed["silenced"][0]["code"] == "PURE_POCKET"
     assert diff(old, saved(frame, forbid="leak,paid"))["change"] == "within_noise"
 
@@ -136,3 +137,33 @@ def test_a_column_name_stays_text_in_a_diff_and_an_explanation(assay, saved, for
             assert "<img" not in out
             assert "<a " not in out
         assert "img src=x" in out
+
+
+def test_a_leak_that_moves_between_periods_is_worse_where_it_arrives(saved, diff):
+    frame = table(0.0)
+    late = frame["month"] >= "2020-09"
+    early, later = (frame.assign(leak=leak(frame, 3.0, 1) * rows) for rows in (~late, late))
+    assert diff(saved(early), saved(later))["change"] == "worse"
+    assert diff(saved(later), saved(early))["change"] == "worse"
+
+
+def test_a_renamed_leak_is_not_taken_for_mended(saved, diff):
+    report = diff(saved(table(0.8)), saved(table(0.8).rename(columns={"leak": "fine"})))
+    assert report["regression"]
+    assert "'fine'" in report["reasons"][0]
+
+
+def test_one_leak_for_another_is_worse(saved, diff):
+    swapped = saved(table(1.5).rename(columns={"leak": "other"}), forbid="other")
+    assert diff(saved(table(2.0)), swapped)["change"] == "worse"
+
+
+def test_leaving_out_the_leaky_periods_is_no_better(saved, diff):
+    frame = table(0.0)
+    frame["leak"] = leak(frame, 3.0, 1) * (frame["month"] < "2020-07")
+    assert diff(saved(frame), saved(frame[1:], "--from-period", "2020-07"))["change"] == "no_better"
+
+
+def test_fresh_samples_of_one_population_seldom_fail(saved, diff):
+    audits = [saved(table(0.7, seed)) for seed in range(12)]
+    assert sum(diff(*pair)["regression"] for pair in itertools.pairwise(audits)) <= 1

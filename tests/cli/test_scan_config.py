@@ -51,7 +51,7 @@ def test_an_entry_with_no_column_silences_no_column(scan, frame):
         ("ignore:\n  - {code: TARGET_COPY, column: x0, reason: ' '}\n", 7, "needs a 'reason'"),
         ("ignore:\n  - {column: x0, reason: r}\n", 7, "needs a 'code'"),
         ("ignore:\n  - reason: r\n    code: TARGET_CPY\n", 8, "Did you mean TARGET_COPY?"),
-        ("ignore:\n  - {code: MEASURED_LEAKAGE, reason: r}\n", 7, "not a rule of the scan"),
+        ("ignore:\n  - {code: MEASURED_LEAKAGE, reason: r}\n", 7, "not a rule that can be"),
         ("ignore:\n  - {code: TARGET_COPY, column: mnth, reason: r}\n", 7, "'month'"),
         ("ignore:\n  - {code: TARGET_COPY, colum: x0, reason: r}\n", 7, "'column'"),
         ("ignore: TARGET_COPY\n", 6, "must be a list"),

@@ -9,6 +9,8 @@
 #include "assay/base/parallel.h"
 #include "assay/leakage/audit.h"
 #include "assay/leakage/copies.h"
+#include "assay/leakage/findings.h"
+#include "assay/scan/ignore.h"
 
 namespace assay {
 namespace {
@@ -73,7 +75,7 @@ Report run_audit(const AuditRequest& request, const Progress::Listener& listener
       input.data.copies = find_copies(input.data);
     settings.estimator = choose_estimator(request.estimator, input.config, request.seed);
     if (request.dry_run) {
-      check_ignores(input.data, input.config.ignore);
+      check_ignores(input.data, {.ignore = input.config.ignore, .also_ignorable = fold_rules()});
       plan_audit(input.data, settings, report);
       return;
     }
@@ -89,6 +91,7 @@ Report run_audit(const AuditRequest& request, const Progress::Listener& listener
     input.data.earlier.reset();
     Progress progress(listener);
     audit_leakage(input.data, settings, progress, report);
+    set_aside_ignored(report.findings, report.ignored);
   });
   if (request.inflation_limit && report.audit && !report.audit->measurements.empty()) {
     report.gate = {*request.inflation_limit, judged_inflation(*report.audit)};

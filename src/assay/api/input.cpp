@@ -13,6 +13,7 @@
 #include "assay/base/text.h"
 #include "assay/contract/bind.h"
 #include "assay/contract/column_lookup.h"
+#include "assay/leakage/findings.h"
 #include "assay/stats/rounding.h"
 
 namespace assay {
@@ -72,18 +73,26 @@ DataSummary summarise(const Dataset& data, std::vector<std::string> notes) {
 
 // A config that was only found must not silence findings about some other table.
 Config config_for(const DataRequest& request, std::vector<std::string>& notes) {
-  if (!request.config.empty()) return load_config(request.config);
-  for (const char* name : {"assay.yml", "assay.yaml"}) {
-    if (!request.finds_config || !std::filesystem::exists(name)) continue;
-    Config config = load_config(name);
-    if (request.data.empty() || !request.target || is_same_file(request.data, config.data) ||
-        (config.data.empty() && config.contract.target &&
-         config.contract.target->text == request.target)) {
-      return config;
-    }
-    notes.push_back(fmt::format("Left {} aside, as it is for another table.", name));
-    break;
+  std::vector<std::string> found = {"assay.yml", "assay.yaml"};
+  std::erase_if(found, [&](const std::string& name) {
+    return !request.finds_config || !std::filesystem::exists(name);
+  });
+  if (!request.config.empty()) {
+    if (found.empty() || std::filesystem::exists(request.config))
+      return load_config(request.config);
+    throw Error("CONFIG_NOT_READABLE", fmt::format("There is no config {}.", quote(request.config)),
+                fmt::format("Leave out --config to use {}, which is here.", found.front()));
   }
+  if (found.empty()) return {};
+  if (found.size() > 1)
+    throw Error("BAD_CONFIG", "Both assay.yml and assay.yaml are here.", "Name one with --config.");
+  Config config = load_config(found.front());
+  if (request.data.empty() || !request.target || is_same_file(request.data, config.data) ||
+      (config.data.empty() && config.contract.target &&
+       config.contract.target->text == request.target)) {
+    return config;
+  }
+  notes.push_back(fmt::format("Left {} aside, as it is for another table.", found.front()));
   return {};
 }
 
@@ -211,6 +220,7 @@ Input load_input(const DataRequest& request, Report& report) {
 
   report.data = summarise(data, std::move(input.loaded.notes));
   report.data.path = input.path;
+  report.data.from_period = request.from_period.value_or("");
   if (request.config.empty()) report.data.found_config = input.config.path;
   if (report.kind != "scan") report.columns = record_columns(data);
   report.inputs = {input.path, input.config.path};
@@ -225,8 +235,8 @@ Input load_input(const DataRequest& request, Report& report) {
 }
 
 void scan_input(Input& input, ScanPurpose purpose, Report& report) {
-  ScanResult scan =
-      scan_dataset(input.data, {purpose, report.provenance.seed, input.config.ignore});
+  ScanResult scan = scan_dataset(
+      input.data, {purpose, report.provenance.seed, input.config.ignore, fold_rules()});
   for (Finding& finding : scan.findings) finding.from_scan = true;
   report.add(scan.findings, scan.not_checked);
   input.data.restored = std::move(scan.restored);

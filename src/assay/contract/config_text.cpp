@@ -44,6 +44,8 @@ std::string config_text(const Config& config) {
   text +=
       role_lines("entity_id", contract.entity, "What recurs from row to row, such as a customer.");
   text += role_lines("prediction_time", contract.time, "When each prediction is made.");
+  text += role_lines("available_features_until", contract.available_until,
+                     "A column with the time up to which each row's features reach.");
   text +=
       role_lines("label_horizon", contract.horizon,
                  "How long until a label is known: periods, a duration or a column.", "6 months");

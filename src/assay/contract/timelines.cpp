@@ -13,7 +13,10 @@ std::vector<uint32_t> sort_rows_by(std::vector<Row>& rows, size_t keys, KeyOf ke
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   std::vector<uint32_t> next = starts;
   std::vector<Row> sorted(rows.size());
-  for (const Row row : rows) sorted[next[key_of(row)]++] = row;
+  for (const Row row : rows) {
+    const auto key = static_cast<size_t>(key_of(row));
+    sorted[next[key]++] = row;
+  }
   rows = std::move(sorted);
   return starts;
 }

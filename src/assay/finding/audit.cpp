@@ -23,7 +23,8 @@ std::string_view name_of(Verdict verdict) {
 }
 
 std::string_view name_of(FoldScheme scheme) {
-  constexpr std::array kNames = {"forward", "forward_entities_apart", "grouped", "stratified"};
+  constexpr std::array kNames = {"forward", "forward_entities_apart", "grouped", "copies_together",
+                                 "stratified"};
   return kNames.at(static_cast<size_t>(scheme));
 }
 

@@ -26,7 +26,7 @@ enum class Verdict {
   kRisky,
   kFailed,
 };
-enum class FoldScheme { kForward, kForwardEntitiesApart, kGrouped, kStratified };
+enum class FoldScheme { kForward, kForwardEntitiesApart, kGrouped, kCopiesTogether, kStratified };
 // Which predictions a gap is measured on.
 enum class Window {
   kPooled,        // The folds that end before the last periods.

@@ -9,11 +9,11 @@
 
 namespace assay {
 
-enum class Change { kBetter, kWithinNoise, kWorse, kNotComparable };
+enum class Change { kBetter, kWithinNoise, kNoBetter, kWorse, kNotComparable };
 
 std::string_view name_of(Change change);
 
-struct Estimate {
+struct LeakageEstimate {
   double value = 0;
   double low = 0;  // Of its 95% interval.
   double high = 0;
@@ -23,8 +23,8 @@ struct Estimate {
 struct DiffSide {
   Verdict verdict = Verdict::kNotMeasured;
   Outcome outcome = Outcome::kPass;
-  // Through the forbidden columns, in the worst window, plus that through the suspects.
-  std::optional<Estimate> leakage{};
+  // Through the forbidden columns, plus that through the suspects, on the pooled folds.
+  std::optional<LeakageEstimate> leakage{};
   std::optional<double> score_left{};  // Without any of those columns.
 };
 
@@ -40,7 +40,7 @@ struct Diff {
   MetricName metric{};
   DiffSide before{};
   DiffSide after{};
-  std::optional<Estimate> difference{};  // In leakage, after less before.
+  std::optional<LeakageEstimate> difference{};  // In leakage, after less before.
   // Each finding keeps only the columns that came or went.
   std::vector<Finding> came{};
   std::vector<Finding> went{};

@@ -37,6 +37,7 @@ struct DataSummary {
   size_t entities = 0;
   std::string time{};
   size_t periods = 0;
+  std::string from_period{};
   std::string horizon{};
   std::string split{};
   std::vector<PartSummary> parts{};  // Empty with neither a split column nor a test file.

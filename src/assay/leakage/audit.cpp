@@ -88,6 +88,7 @@ void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress&
     report.add(measured.findings, {});
     price_overwrites(data, plan, measured.deployable, settings, progress, report.findings);
     score_columns_alone(data, plan, settings.seed, report.columns);
+    report.add(unused_leak_findings(audit, report.columns), {});
   }
   if (measurable || (data.periods && plan.can_mix_periods())) {
     std::vector<Accusation> accused = find_suspects(data, plan, settings.seed, progress, report);

@@ -54,6 +54,11 @@ constexpr std::array kLeakageRules = {
          "Identical rows, and the score that shuffled folds owe to having them on both sides.",
          "A model is then tested on rows that it was trained on, as after oversampling.",
          "Drop the copies, or oversample inside each training fold only."},
+    Rule{"LEAK_BEYOND_THE_MODEL", Category::kTargetLeakage, Severity::kHigh,
+         "A forbidden column that scores far better alone than the model does with it.",
+         "The model cannot use the leak, so its cost measures as nothing. A better model would use "
+         "it.",
+         "Audit with the default estimator, and keep the column out of the model."},
 };
 constexpr const Rule* kMeasuredLeakage = &std::get<0>(kLeakageRules);
 constexpr const Rule* kLatestPeriodLeakage = &std::get<1>(kLeakageRules);
@@ -64,6 +69,7 @@ constexpr const Rule* kUnstableVerdict = &std::get<5>(kLeakageRules);
 constexpr const Rule* kTooLittleData = &std::get<6>(kLeakageRules);
 constexpr const Rule* kLabelsNotYetKnown = &std::get<7>(kLeakageRules);
 constexpr const Rule* kCopiesMemorised = &std::get<8>(kLeakageRules);
+constexpr const Rule* kLeakBeyondTheModel = &std::get<9>(kLeakageRules);
 
 // The largest share, and those that are not mere noise beside it. Only noise makes a share
 // negative, so the lowest one shows how far noise reaches.
@@ -183,6 +189,11 @@ Finding unknown_labels_finding(const Gap& gap) {
 
 std::span<const Rule> leakage_rules() { return kLeakageRules; }
 
+std::span<const Rule* const> fold_rules() {
+  static constexpr std::array kRules = {kEntityMemorised, kLabelsNotYetKnown, kCopiesMemorised};
+  return kRules;
+}
+
 std::string explain_leakage(const Measurement& measurement, Verdict verdict, const Audit& audit) {
   const bool pooled = measurement.window == Window::kPooled;
   if (pooled && (verdict == Verdict::kTrusted || !measurement.shows_a_leak())) {
@@ -235,6 +246,26 @@ std::vector<Finding> fold_findings(const Dataset& data, const Audit& audit) {
         memorised_copies_finding(data.table.rows() - data.copies->count, *audit.entity_leakage));
   }
   if (audit.overlap_leakage) findings.push_back(unknown_labels_finding(*audit.overlap_leakage));
+  return findings;
+}
+
+std::vector<Finding> unused_leak_findings(const Audit& audit,
+                                          std::span<const ColumnRecord> columns) {
+  const double with_all = audit.measurements.front().gap.with_forbidden;
+  const double least = std::max(with_all + 0.1, audit.metric.key == "r2" ? 0.25 : 0.7);
+  std::vector<Finding> findings;
+  for (const ColumnRecord& column : columns) {
+    const double alone = column.score_alone.value_or(0);
+    if (column.role != "forbidden" || alone < least) continue;
+    findings.push_back(
+        {kLeakBeyondTheModel,
+         Severity::kHigh,
+         Basis::kSuspected,
+         {column.name},
+         fmt::format("{} scores {:.4f} alone, but the model with every column only {:.4f}.",
+                     quote(column.name), alone, with_all),
+         {{"score_alone", alone}, {"with_forbidden_score", with_all}}});
+  }
   return findings;
 }
 

@@ -197,6 +197,7 @@ void FoldPlan::plan_random() {
     return;
   }
   scheme_ = data_->entities ? FoldScheme::kGrouped : FoldScheme::kStratified;
+  if (data_->copies) scheme_ = FoldScheme::kCopiesTogether;
   block_of_ = deal_rows(policy_.splits, true);
   listed_.resize(size_t{std::ranges::max(block_of_)} + 1);
 }

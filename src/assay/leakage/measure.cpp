@@ -123,7 +123,7 @@ class Measurer {
     };
     const double measured = audit.measurements.front().gap.with_forbidden;
     audit.shuffled_score =
-        plan_->scheme() == FoldScheme::kStratified && !data_->copies
+        plan_->scheme() == FoldScheme::kStratified
             ? measured
             : score_all_columns(plan_->shuffled_folds(), "Scoring shuffled rows");
     if (!data_->entities) {

@@ -56,14 +56,15 @@ std::optional<Finding> test_stability(Audit& audit, const DamageThresholds& thre
 
 std::string explain_suspects(const Audit& audit) {
   std::vector<std::string> names;
-  bool all_proved = true;
+  size_t proved = 0;
   for (const Suspect& suspect : audit.suspects) {
     names.insert(names.end(), suspect.columns.begin(), suspect.columns.end());
-    all_proved &= suspect.basis == Basis::kProved;
+    proved += suspect.basis == Basis::kProved ? suspect.columns.size() : 0;
   }
   const bool one = names.size() == 1;
-  std::string text = fmt::format("{} {} the outcome.", quote_all(names, 4),
-                                 all_proved ? (one ? "leaks" : "leak") : "may leak");
+  std::string_view charge = proved == 0 ? "may leak the outcome" : "leak the outcome, or may";
+  if (proved == names.size()) charge = one ? "leaks the outcome" : "leak the outcome";
+  std::string text = fmt::format("{} {}.", quote_all(names, 4), charge);
   if (const std::optional<Gap>& gap = audit.suspected_leakage) {
     text += fmt::format(" Without {} the {} is {:.4f}, not {:.4f}.", one ? "it" : "them",
                         audit.metric.label, gap->deployable, gap->with_forbidden);
@@ -118,6 +119,12 @@ void overrule_verdict(Audit& audit, std::span<const Finding> others) {
                             (clear && !audit.measurements[audit.decisive].shows_a_leak());
   if (!has_news || !says_nothing) sentences.push_back(audit.headline);
   if (!audit.suspects.empty()) sentences.push_back(explain_suspects(audit));
+  // A clean verdict is about the audit's own folds, which may be stricter than the user's.
+  for (const Finding& finding : others) {
+    const bool of_folds = finding.basis == Basis::kMeasured && !finding.from_scan &&
+                          finding.severity == Severity::kHigh;
+    if (of_folds && clear && !has_news) sentences.push_back(finding.message);
+  }
   audit.headline = fmt::format("{}", fmt::join(sentences, " "));
   if (clear && has_news) audit.verdict = Verdict::kInconclusive;
   if (fatal != others.end()) audit.verdict = Verdict::kFailed;

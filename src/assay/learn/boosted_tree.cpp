@@ -23,7 +23,7 @@ class BitmapTrees : public BoostedTrees {
           round.leaf_value(same ? leaf.sums : grower_.sum_over(values_.size(), round.leaf_sums)));
     }
     grower_.add_values(values_, margins, round.threads);
-    for (const Split& split : grower_.splits_made()) {
+    for (const TreeSplit& split : grower_.splits_made()) {
       const size_t source = split.column->source;
       if (source < round.gains.size()) round.gains[source] += round.gain_unit * split.gain;
     }

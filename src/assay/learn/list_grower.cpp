@@ -26,7 +26,7 @@ size_t partition_by(std::span<Item> items, Item* spare, const uint8_t* bins, Goe
 
 // Moves the items that go left to the front, and returns how many they are.
 template <class Item>
-size_t partition_rows(std::span<Item> items, std::vector<Item>& spare, const Split& split) {
+size_t partition_rows(std::span<Item> items, std::vector<Item>& spare, const TreeSplit& split) {
   const uint8_t* bins = split.column->bins.data();
   const BinSet& set = split.goes_left;
   if (set.unordered) {

@@ -38,7 +38,7 @@ class ListGrower {
     Sums total;
     size_t depth;
     uint64_t key;  // Follows from its path, so that no node depends on which others are grown.
-    Split split{};
+    TreeSplit split{};
   };
 
   void add_node(Node node, const Tree& tree, const SplitSearch& search);

@@ -141,10 +141,10 @@ void NodeSearch::add_random_cut(size_t member, size_t rows, Random& random) {
   places_[cut_count_++] = {static_cast<uint8_t>(member), end, end, side};
 }
 
-Split NodeSearch::search_group(Group group, std::span<const ListedRow> rows, Sums total,
-                               const SplitSearch& search, Random& random) {
+TreeSplit NodeSearch::search_group(Group group, std::span<const ListedRow> rows, Sums total,
+                                   const SplitSearch& search, Random& random) {
   read_columns<kGroup>(group, rows);
-  Split best;
+  TreeSplit best;
   cut_count_ = 0;
   for (size_t member = 0; member < group.size(); ++member) {
     const BinnedColumn& column = *group[member];
@@ -153,7 +153,7 @@ Split NodeSearch::search_group(Group group, std::span<const ListedRow> rows, Sum
       continue;
     }
     if (choice_ == CutChoice::kBestOrGrouped && column.unordered) {
-      const Split split = search.split_categories(
+      const TreeSplit split = search.split_categories(
           column, &tallies_[member].sums[column.first_bin()], {total, rows.size()});
       if (split.gain > best.gain) best = split;
     }
@@ -175,12 +175,12 @@ Split NodeSearch::search_group(Group group, std::span<const ListedRow> rows, Sum
           left};
 }
 
-Split NodeSearch::best_split(std::span<const ListedRow> rows, Sums total, const SplitSearch& search,
-                             Random& random) {
+TreeSplit NodeSearch::best_split(std::span<const ListedRow> rows, Sums total,
+                                 const SplitSearch& search, Random& random) {
   if (choice_ == CutChoice::kRandom) gather_sums(rows);
   const size_t all = columns_.size();
   const size_t wanted = std::min(columns_tried_, all);
-  Split best;
+  TreeSplit best;
   size_t drawn = 0;
   // While every column drawn is constant in the node, the draw goes on.
   for (bool any_cut = false; drawn < wanted || (!any_cut && drawn < all);) {
@@ -191,7 +191,8 @@ Split NodeSearch::best_split(std::span<const ListedRow> rows, Sums total, const 
           static_cast<uint32_t>(drawn) + random.below(static_cast<uint32_t>(all - drawn));
       std::swap(columns_[drawn], columns_[swaps_[drawn]]);
     }
-    const Split split = search_group({&columns_[begin], end - begin}, rows, total, search, random);
+    const TreeSplit split =
+        search_group({&columns_[begin], end - begin}, rows, total, search, random);
     if (split.gain > best.gain) best = split;
     any_cut |= cut_count_ > 0;
   }

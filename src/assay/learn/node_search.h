@@ -29,8 +29,8 @@ class NodeSearch {
   NodeSearch(std::span<const FeatureBlock* const> blocks, size_t columns_tried, CutChoice choice);
 
   // The result depends on the arguments alone, not on earlier calls.
-  Split best_split(std::span<const ListedRow> rows, Sums total, const SplitSearch& search,
-                   Random& random);
+  TreeSplit best_split(std::span<const ListedRow> rows, Sums total, const SplitSearch& search,
+                       Random& random);
 
  private:
   // Columns that are counted in one pass, so that the updates of one need not wait for each other.
@@ -62,8 +62,8 @@ class NodeSearch {
   void gather_sums(std::span<const ListedRow> rows);
   void add_all_cuts(size_t member, const BinnedColumn& column, bool marked);
   void add_random_cut(size_t member, size_t rows, Random& random);
-  Split search_group(Group group, std::span<const ListedRow> rows, Sums total,
-                     const SplitSearch& search, Random& random);
+  TreeSplit search_group(Group group, std::span<const ListedRow> rows, Sums total,
+                         const SplitSearch& search, Random& random);
 
   std::vector<const BinnedColumn*> columns_;
   std::vector<uint32_t> swaps_;  // Those of the draw, to undo it.

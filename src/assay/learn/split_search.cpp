@@ -38,22 +38,23 @@ SplitSearch::SplitSearch(const SumScale& scale, const TreeShape& shape)
                   saturate(static_cast<double>(shape.least_leaf_rows - 1) * scale.largest_hessian),
               .l2 = static_cast<float>(shape.l2 * scale.hessian)} {}
 
-Split SplitSearch::best_split(const FeatureBlock& block, const Sums* cuts,
-                              const LeafTotals& leaf) const {
+TreeSplit SplitSearch::best_split(const FeatureBlock& block, const Sums* cuts,
+                                  const LeafTotals& leaf) const {
   if (leaf.rows < 2 * static_cast<size_t>(limits_.least_rows)) return {};
-  Split best = split_ordered(block, cuts, leaf.sums);
+  TreeSplit best = split_ordered(block, cuts, leaf.sums);
   for (const FeatureBlock::Feature& feature : block.features()) {
     if (!feature.column.unordered) continue;
-    const Split split = split_categories(feature.column, cuts + feature.cut, leaf);
+    const TreeSplit split = split_categories(feature.column, cuts + feature.cut, leaf);
     if (split.gain > best.gain) best = split;
   }
-  return best.gain > rounding_gain(leaf.sums) ? best : Split{};
+  return best.gain > rounding_gain(leaf.sums) ? best : TreeSplit{};
 }
 
-Split SplitSearch::split_ordered(const FeatureBlock& block, const Sums* cuts, Sums total) const {
+TreeSplit SplitSearch::split_ordered(const FeatureBlock& block, const Sums* cuts,
+                                     Sums total) const {
   const BestCut cut = find_best_cut({cuts, block.ordered_cut_count()}, total, limits_);
   if (cut.gain <= 0) return {};
-  Split split{
+  TreeSplit split{
       .gain = cut.gain, .column = &block.features().front().column, .left = cuts[cut.index]};
   size_t place = 0;
   for (const FeatureBlock::Feature& feature : block.features()) {
@@ -73,8 +74,8 @@ Split SplitSearch::split_ordered(const FeatureBlock& block, const Sums* cuts, Su
   return split;
 }
 
-Split SplitSearch::split_categories(const BinnedColumn& column, const Sums* bins,
-                                    const LeafTotals& leaf) const {
+TreeSplit SplitSearch::split_categories(const BinnedColumn& column, const Sums* bins,
+                                        const LeafTotals& leaf) const {
   constexpr size_t kRoom = kMaxValueBins + 1 + kCutPadding;
   const float least_hessian = kFewestCategoryRows * static_cast<float>(hessian_of(leaf.sums)) /
                               static_cast<float>(leaf.rows);
@@ -112,7 +113,7 @@ Split SplitSearch::split_categories(const BinnedColumn& column, const Sums* bins
   const float chance =
       kChanceGain * (categories - 2) * scale_.gradient * (scale_.gradient / scale_.hessian);
   if (cut.gain <= chance) return {};
-  Split split{cut.gain - chance, &column, {.unordered = true}, cuts[cut.index]};
+  TreeSplit split{cut.gain - chance, &column, {.unordered = true}, cuts[cut.index]};
   for (size_t i = 0; i <= cut.index % half; ++i) {
     const size_t bin = column.first_bin() + order[cut.index < half ? i : count - 1 - i];
     split.goes_left.members[bin / 8] |= static_cast<uint8_t>(1 << bin % 8);

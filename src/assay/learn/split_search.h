@@ -7,7 +7,7 @@
 
 namespace assay {
 
-struct Split {
+struct TreeSplit {
   float gain = 0;  // Zero: there is none.
   const BinnedColumn* column = nullptr;
   BinSet goes_left{};
@@ -37,18 +37,18 @@ class SplitSearch {
   SplitSearch(const SumScale& scale, const TreeShape& shape);
 
   // Among a block's features.
-  Split best_split(const FeatureBlock& block, const Sums* cuts, const LeafTotals& leaf) const;
+  TreeSplit best_split(const FeatureBlock& block, const Sums* cuts, const LeafTotals& leaf) const;
 
   BestCut best_cut_of(std::span<const Sums> cuts, Sums total) const {
     return find_best_cut(cuts, total, limits_);
   }
 
   // `bins` has the leaf's sums from the column's first bin on.
-  Split split_categories(const BinnedColumn& column, const Sums* bins,
-                         const LeafTotals& leaf) const;
+  TreeSplit split_categories(const BinnedColumn& column, const Sums* bins,
+                             const LeafTotals& leaf) const;
 
  private:
-  Split split_ordered(const FeatureBlock& block, const Sums* cuts, Sums total) const;
+  TreeSplit split_ordered(const FeatureBlock& block, const Sums* cuts, Sums total) const;
 
   SumScale scale_;
   SideLimits limits_;

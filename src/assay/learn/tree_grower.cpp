@@ -42,7 +42,7 @@ std::span<const LeafTotals> TreeGrower::grow(const Sums* row_sums, const SumScal
   plant_root();
   search(0, kNoLeaf, split_search);
   while (totals_.size() < shape_.leaves) {
-    const auto best = std::ranges::max_element(splits_, {}, &Split::gain);
+    const auto best = std::ranges::max_element(splits_, {}, &TreeSplit::gain);
     if (best->gain <= 0) break;
     const auto parent = static_cast<size_t>(best - splits_.begin());
     const size_t child = totals_.size();
@@ -72,7 +72,7 @@ void TreeGrower::plant_root() {
 
 // The left side becomes `child`, and the right side stays `parent`.
 void TreeGrower::divide(size_t parent, size_t child) {
-  const Split split = made_.emplace_back(splits_[parent]);
+  const TreeSplit split = made_.emplace_back(splits_[parent]);
   const auto move_left = [&](size_t begin, size_t end) {
     return move_rows_left(split.column->bins.data() + begin * kWordRows, split.goes_left,
                           {rows_of(parent) + begin, end - begin}, rows_of(child) + begin);
@@ -149,7 +149,7 @@ void TreeGrower::search(size_t counted, size_t subtracted, const SplitSearch& se
   totals_[counted].sums = counted_sums;
 
   const auto best_of = [&](size_t side) {
-    const auto gain_of = [&](const std::array<Split, 2>& splits) { return splits[side].gain; };
+    const auto gain_of = [&](const std::array<TreeSplit, 2>& splits) { return splits[side].gain; };
     return (*std::ranges::max_element(splits_by_block_, {}, gain_of))[side];
   };
   splits_[counted] = best_of(0);

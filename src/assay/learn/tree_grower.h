@@ -24,7 +24,7 @@ class TreeGrower {
   // Returns the totals of each leaf. `row_sums` has one entry a training row.
   std::span<const LeafTotals> grow(const Sums* row_sums, const SumScale& scale, size_t threads);
 
-  std::span<const Split> splits_made() const { return made_; }
+  std::span<const TreeSplit> splits_made() const { return made_; }
 
   // The total of other sums over a leaf's training rows.
   Sums sum_over(size_t leaf, const Sums* row_sums);
@@ -59,17 +59,17 @@ class TreeGrower {
   std::vector<PlacedBlock> blocks_;
   std::vector<Scratch> scratch_;
   std::vector<size_t> moved_by_shard_;
-  std::vector<std::array<Split, 2>> splits_by_block_;
+  std::vector<std::array<TreeSplit, 2>> splits_by_block_;
 
   // One entry a leaf.
   AlignedVector<uint64_t> leaf_rows_;
   std::vector<AlignedVector<Sums>> cuts_;
   std::vector<LeafTotals> totals_;
-  std::vector<Split> splits_;
+  std::vector<TreeSplit> splits_;
   std::vector<size_t> depths_;
 
   // Of the tree being grown.
-  std::vector<Split> made_;
+  std::vector<TreeSplit> made_;
   const Sums* row_sums_ = nullptr;
   size_t threads_ = 1;
 };

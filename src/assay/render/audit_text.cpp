@@ -26,22 +26,21 @@ std::string describe_interval(const Gap& gap) {
 
 void write_scores(const Audit& audit, FoldScheme scheme, bool has_entities, TerminalText& out) {
   constexpr std::array kFolds = {"forward in time", "forward, entities apart", "entities apart",
-                                 "rows shuffled"};
+                                 "copies together", "rows shuffled"};
   const Measurement& pooled = audit.measurements.front();
   const Gap& gap = pooled.gap;
   const bool any_forbidden = !pooled.attribution.shares.empty();
   const auto label = [&](std::string_view folds) {
     return fmt::format("{}, {}", audit.metric.label, folds);
   };
-  const bool has_copies = scheme == FoldScheme::kStratified && audit.entity_leakage;
-  if (audit.shuffled_score && (scheme != FoldScheme::kStratified || has_copies)) {
+  if (audit.shuffled_score && scheme != FoldScheme::kStratified) {
     write_score(out, label("rows shuffled"), *audit.shuffled_score);
   }
   if (audit.naive_score && has_entities && scheme != FoldScheme::kGrouped) {
     write_score(out, label("entities apart"), *audit.naive_score);
   }
-  write_score(out, label(has_copies ? "copies together" : kFolds.at(static_cast<size_t>(scheme))),
-              gap.with_forbidden, pooled.span.empty() ? "" : "tested on " + pooled.span);
+  write_score(out, label(kFolds.at(static_cast<size_t>(scheme))), gap.with_forbidden,
+              pooled.span.empty() ? "" : "tested on " + pooled.span);
   if (!any_forbidden) return;
   write_score(out, "  without the forbidden columns", gap.deployable,
               audit.suspects.empty() ? "the deployable score" : "");

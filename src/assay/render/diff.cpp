@@ -11,7 +11,7 @@
 namespace assay {
 namespace {
 
-std::string describe_estimate(const Estimate& estimate) {
+std::string describe_estimate(const LeakageEstimate& estimate) {
   if (estimate.low == estimate.high) return fmt::format("{:.4f}", estimate.value);
   return fmt::format("{:.4f} (95%: {:.4f} to {:.4f})", estimate.value, estimate.low, estimate.high);
 }
@@ -47,7 +47,7 @@ std::string describe_input(const ChangedInput& input) {
 }
 
 Outline outline_of(const Diff& diff) {
-  constexpr std::array kTitles = {"BETTER", "WITHIN NOISE", "WORSE", "NOT COMPARABLE"};
+  constexpr std::array kTitles = {"BETTER", "WITHIN NOISE", "NO BETTER", "WORSE", "NOT COMPARABLE"};
   Outline::List scores{"Audits",
                        {describe_side("Old", diff.before, diff.metric),
                         describe_side("New", diff.after, diff.metric)}};
@@ -63,7 +63,7 @@ Outline outline_of(const Diff& diff) {
            list_changed("Findings that were silenced", diff.silenced, false), inputs}};
 }
 
-Json estimate_json(const std::optional<Estimate>& estimate) {
+Json estimate_json(const std::optional<LeakageEstimate>& estimate) {
   return {{"leakage", estimate ? Json(estimate->value) : Json()},
           {"interval", estimate ? Json{estimate->low, estimate->high} : Json()}};
 }

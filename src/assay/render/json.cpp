@@ -18,6 +18,7 @@ Json data_json(const DataSummary& data) {
           {"entities", data.entities},
           {"time", or_null(data.time)},
           {"periods", data.periods},
+          {"from_period", or_null(data.from_period)},
           {"horizon", or_null(data.horizon)},
           {"split", or_null(data.split)},
           {"parts", array_of(data.parts,

@@ -28,7 +28,7 @@ std::vector<ScoreStep> score_steps_of(const Report& report) {
     add(kFolds, kApart, *audit.naive_score, nullptr);
   }
   constexpr std::array kOwnFolds = {"Tested forward in time", "Forward in time, entities apart",
-                                    kApart, kShuffled};
+                                    kApart, "Copies of a row kept together", kShuffled};
   add(kFolds, kOwnFolds.at(static_cast<size_t>(scheme)), pooled.gap.with_forbidden, nullptr);
   if (!pooled.attribution.shares.empty()) {
     add(kWithoutForbidden, "Deployable: no forbidden columns", pooled.gap.deployable, &pooled.gap);

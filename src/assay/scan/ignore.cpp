@@ -36,7 +36,8 @@ std::vector<Ignored> resolve_ignores(std::span<const Ignore> entries, const Tabl
     const Rule* rule = find_rule(rules, entry.code.text);
     if (!rule) {
       throw Error("BAD_CONFIG",
-                  fmt::format("{}: {} is not a rule of the scan, and only those can be ignored.",
+                  fmt::format("{}: {} is not a rule that can be ignored. A suspect is answered "
+                              "under known_before_prediction.",
                               entry.code.origin, quote(entry.code.text)),
                   suggest_rule(rules, entry.code.text));
     }

@@ -70,6 +70,12 @@ std::vector<const Rule*> ignorable_rules() {
   return rules;
 }
 
+std::vector<Ignored> ignores_of(const Dataset& data, const ScanSettings& settings) {
+  std::vector<const Rule*> rules = ignorable_rules();
+  rules.insert(rules.end(), settings.also_ignorable.begin(), settings.also_ignorable.end());
+  return resolve_ignores(settings.ignore, all_rows(data), rules);
+}
+
 }  // namespace
 
 std::vector<const Rule*> scan_rules() {
@@ -78,12 +84,12 @@ std::vector<const Rule*> scan_rules() {
   return rules;
 }
 
-void check_ignores(const Dataset& data, std::span<const Ignore> ignore) {
-  resolve_ignores(ignore, all_rows(data), ignorable_rules());
+void check_ignores(const Dataset& data, const ScanSettings& settings) {
+  ignores_of(data, settings);
 }
 
 ScanResult scan_dataset(const Dataset& data, const ScanSettings& settings) {
-  ScanResult result{.ignored = resolve_ignores(settings.ignore, all_rows(data), ignorable_rules())};
+  ScanResult result{.ignored = ignores_of(data, settings)};
   const Scan scan(data, settings);
   note_split_limits(scan, result);
 

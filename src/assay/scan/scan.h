@@ -17,6 +17,7 @@ struct ScanSettings {
   ScanPurpose purpose = ScanPurpose::kScan;
   uint64_t seed = 0;
   std::span<const Ignore> ignore{};
+  std::span<const Rule* const> also_ignorable{};  // Rules that the caller applies.
 };
 
 struct ScanResult {
@@ -30,7 +31,7 @@ struct ScanResult {
 std::vector<const Rule*> scan_rules();
 
 // Throws what scan_dataset would for a faulty `ignore` entry.
-void check_ignores(const Dataset& data, std::span<const Ignore> ignore);
+void check_ignores(const Dataset& data, const ScanSettings& settings);
 
 // Every check that fits no model. Throws Error for an `ignore` entry that names no rule or column.
 ScanResult scan_dataset(const Dataset& data, const ScanSettings& settings = {});

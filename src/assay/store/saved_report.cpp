@@ -130,6 +130,7 @@ DataSummary read_data(const Saved& json) {
           .entities = json.at("entities"),
           .time = text_at(json, "time"),
           .periods = json.at("periods"),
+          .from_period = text_at(json, "from_period"),
           .horizon = text_at(json, "horizon"),
           .split = text_at(json, "split"),
           .parts = items_at(

@@ -138,6 +138,22 @@ void keep_if_among_best(std::vector<Pairing>& best, const Pairing& pairing) {
   if (best.size() > kBestOfAJoint) best.pop_back();
 }
 
+BySide<ByDuel<Row>> draw_duels(const Sample& sample, const Labels& contrast, uint64_t seed) {
+  BySide<std::vector<Row>> sides;
+  for (size_t place = 0; place < sample.size(); ++place) {
+    sides.at(contrast.classes[place]).push_back(sample.rows()[place]);
+  }
+  BySide<ByDuel<Row>> rows{};
+  Random random(seed, "duels");
+  for (size_t side = 0; side < 2; ++side) {
+    random.shuffle(std::span(sides.at(side)));
+    for (size_t duel = 0; duel < kDuels; ++duel) {
+      rows.at(side)[duel] = sides.at(side)[duel % sides.at(side).size()];
+    }
+  }
+  return rows;
+}
+
 double joint_value(Joint joint, double a, double b) {
   if (joint == Joint::kDifference) return a - b;
   if (joint == Joint::kSum) return a + b;
@@ -148,19 +164,8 @@ double joint_value(Joint joint, double a, double b) {
 
 std::vector<Pairing> screen_pairs(const Field::Views& views, const Sample& sample,
                                   const Labels& contrast, uint64_t seed) {
-  BySide<std::vector<Row>> sides;
-  for (size_t place = 0; place < sample.size(); ++place) {
-    sides.at(contrast.classes[place]).push_back(sample.rows()[place]);
-  }
-  BySide<ByDuel<Row>> rows{};
-  Random random(seed, "duels");
-  for (size_t side = 0; side < 2; ++side) {
-    if (sides.at(side).empty()) return {};
-    random.shuffle(std::span(sides.at(side)));
-    for (size_t duel = 0; duel < kDuels; ++duel) {
-      rows.at(side)[duel] = sides.at(side)[duel % sides.at(side).size()];
-    }
-  }
+  if (!contrast.can_be_scored()) return {};
+  const BySide<ByDuel<Row>> rows = draw_duels(sample, contrast, seed);
   const size_t count = std::min(views.size(), kMostPairedColumns);
   std::vector<Duels> duels;
   duels.reserve(count);

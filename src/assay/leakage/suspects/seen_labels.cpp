@@ -32,15 +32,15 @@ constexpr size_t kMostKeys = 16;
 constexpr size_t kFewestGroups = 30;
 constexpr double kScoreOfSeenLabels = -4.5;
 
-struct Key {
+struct GroupKey {
   std::string name;
   std::vector<uint32_t> group_of;  // By place.
   size_t groups;
   const View* view;  // None for the entity.
 };
 
-std::vector<Key> keys_of(const Field& field) {
-  std::vector<Key> keys;
+std::vector<GroupKey> keys_of(const Field& field) {
+  std::vector<GroupKey> keys;
   const Dataset& data = *field.data;
   if (data.entities && data.entities->count >= kFewestGroups) {
     const std::span<const uint32_t> entities = field.sample->units();
@@ -54,18 +54,19 @@ std::vector<Key> keys_of(const Field& field) {
     if (view->column.type() == ColumnType::kReal || groups < kFewestGroups ||
         3 * groups > 2 * field.sample->size())
       continue;
-    Key& key = keys.emplace_back(
-        Key{view->column.name(), std::vector<uint32_t>(field.sample->size()), groups + 1, view});
+    GroupKey& key = keys.emplace_back(GroupKey{
+        view->column.name(), std::vector<uint32_t>(field.sample->size()), groups + 1, view});
     for (size_t place = 0; place < key.group_of.size(); ++place)
       key.group_of[place] = static_cast<uint32_t>(view->coded().level(place));
   }
-  std::ranges::stable_sort(
-      keys, {}, [](const Key& key) { return key.view != nullptr && !key.view->column.is_text(); });
+  std::ranges::stable_sort(keys, {}, [](const GroupKey& key) {
+    return key.view != nullptr && !key.view->column.is_text();
+  });
   if (keys.size() > kMostKeys) keys.erase(keys.begin() + kMostKeys, keys.end());
   return keys;
 }
 
-bool is_fixed_by(const View& view, const Key& key) {
+bool is_fixed_by(const View& view, const GroupKey& key) {
   constexpr int32_t kUnseen = -2;
   std::vector<int32_t> code_of(key.groups, kUnseen);
   for (size_t place = 0; place < key.group_of.size(); ++place) {
@@ -78,7 +79,7 @@ bool is_fixed_by(const View& view, const Key& key) {
 
 // Of the products of two residuals in one group, in standard errors. Whatever the rows of a group
 // honestly share makes it positive; only a fit to their own luck makes it negative.
-double pair_score(std::span<const double> residuals, const Key& key) {
+double pair_score(std::span<const double> residuals, const GroupKey& key) {
   struct Powers {
     double first = 0;
     double second = 0;
@@ -120,7 +121,7 @@ std::vector<double> residuals_of(std::vector<double> labels, const View* view) {
 
 struct Encoding {
   const View* view = nullptr;
-  const Key* key = nullptr;
+  const GroupKey* key = nullptr;
   double score = 0;
 };
 
@@ -140,14 +141,14 @@ bool holds_beside_the_others(const Field& field, const Encoding& encoding, const
 }  // namespace
 
 std::vector<Accusation> find_seen_labels(Field& field) {
-  const std::vector<Key> keys = keys_of(field);
+  const std::vector<GroupKey> keys = keys_of(field);
   std::vector<Accusation> found;
   for (const Contrast& contrast : field.contrasts) {
     const std::vector<double> labels(contrast.labels.classes.begin(),
                                      contrast.labels.classes.end());
     const std::vector<double> centred = residuals_of(labels, nullptr);
     std::vector<Encoding> worst(field.views.size());
-    for (const Key& key : keys) {
+    for (const GroupKey& key : keys) {
       // One winner to a race makes the labels themselves offset each other.
       if (pair_score(centred, key) < -2) continue;
       parallel_for(worst.size(), [&](size_t i) {

@@ -13,7 +13,6 @@ using Curve = std::vector<double>;  // By lag, from one.
 
 constexpr size_t kFewestDriftingEntities = 30;
 constexpr size_t kMostDriftLags = 24;
-constexpr size_t kMostCurvesInAFit = 3;
 
 // How often two labels of an entity differ, and how that varies between entities.
 class Drift {
@@ -76,9 +75,8 @@ class Drift {
   std::vector<Curve> factor_;
 };
 
-// The least squared error of `target` as a sum of `chosen` and a few of `spare`, with no negative
-// weight. Infinite if there is none.
-double least_error(const Curve& target, std::vector<Curve>& chosen, std::span<const Curve> spare) {
+// Of `target` as a weighted sum of `chosen`. Infinite if a weight would be negative.
+double squared_error(const Curve& target, const std::vector<Curve>& chosen) {
   std::vector<Curve> orthogonal = chosen;
   Curve rest = target;
   std::vector<double> weights(chosen.size());
@@ -95,11 +93,16 @@ double least_error(const Curve& target, std::vector<Curve>& chosen, std::span<co
     subtract_multiple(rest, weights[i], chosen[i]);
   }
   const bool allowed = std::ranges::all_of(weights, [](double weight) { return weight >= 0; });
-  double least = allowed ? dot_product(rest, rest) : std::numeric_limits<double>::infinity();
-  for (size_t i = 0; i < spare.size() && chosen.size() < kMostCurvesInAFit; ++i) {
-    chosen.push_back(spare[i]);
-    least = std::min(least, least_error(target, chosen, spare.subspan(i + 1)));
-    chosen.pop_back();
+  return allowed ? dot_product(rest, rest) : std::numeric_limits<double>::infinity();
+}
+
+// With `first`, alone or with one or two of `spare`.
+double least_error(const Curve& target, const Curve& first, std::span<const Curve> spare) {
+  double least = squared_error(target, {first});
+  for (size_t i = 0; i < spare.size(); ++i) {
+    least = std::min(least, squared_error(target, {first, spare[i]}));
+    for (size_t j = 0; j < i; ++j)
+      least = std::min(least, squared_error(target, {first, spare[i], spare[j]}));
   }
   return least;
 }
@@ -130,10 +133,14 @@ std::optional<LabelWindow> find_window_in_drift(std::span<const LabelSeries> all
     fading.push_back(drift.whiten(std::move(curve)));
   }
   const Curve target = drift.whiten(rates);
-  std::vector<Curve> chosen;
+  double without_window = std::numeric_limits<double>::infinity();
+  for (size_t i = 0; i < fading.size(); ++i) {
+    without_window =
+        std::min(without_window, least_error(target, fading[i], std::span(fading).first(i)));
+  }
   // A covariance from few entities flatters every difference.
   const double fairness = 1 - static_cast<double>(lags) / static_cast<double>(all.size());
-  double most = std::min(least_error(target, chosen, fading) - kChiSquaredGain / fairness,
+  double most = std::min(without_window - kChiSquaredGain / fairness,
                          2 * static_cast<double>(lags) / fairness);
   std::optional<LabelWindow> best;
   for (size_t length = 2; length + 2 <= lags && most > 0; ++length) {
@@ -145,8 +152,7 @@ std::optional<LabelWindow> find_window_in_drift(std::span<const LabelSeries> all
         curve[lag - 1] =
             straight ? static_cast<double>(std::min(lag, length)) : drift_of_a_window(lag, length);
       }
-      chosen = {drift.whiten(std::move(curve))};
-      const double error = least_error(target, chosen, fading);
+      const double error = least_error(target, drift.whiten(std::move(curve)), fading);
       if (error >= most) continue;
       most = error;
       best = {WindowMark::kDrift, length};

@@ -53,7 +53,7 @@ class EntityHistory {
   double statistic() const { return whole_.value; }
 
   Estimate at(Row row) const {
-    if (use_ == HistoryUse::kItself) return whole_;
+    if (use_ == HistoryUse::kItself || !source_) return whole_;
     Estimate cell{(*source_)[row], source_->error((*source_)[row])};
     if (use_ == HistoryUse::kSubtracted)
       return {cell.value - whole_.value, cell.slack + whole_.slack};

@@ -52,6 +52,11 @@ Finding overwritten_finding(const std::string& name, size_t changed, size_t rows
           .evidence = {{"changed_rows", changed}, {"rows", rows}, {"tracks_target", tracks}}};
 }
 
+Severity severity_of_changes(double surprise, double needed_for_a_proof) {
+  if (surprise >= needed_for_a_proof) return Severity::kCritical;
+  return surprise >= ChangeTest::kDoubt ? Severity::kMedium : Severity::kLow;
+}
+
 // `in_table` has the table's row for each pair of cells.
 Column with_earlier_values(const Column& now, const Column& then, const CellPairs& cells,
                            const MatchedRows& rows, std::span<const Row> in_table) {
@@ -90,12 +95,11 @@ void compare_extracts(const Scan& scan, const Table& earlier, const MatchedRows&
     outcomes[i] = {!other, other && !cells};
     if (!cells) return;
     size_t changed = 0;
-    for (size_t at = 0; at < rows.now.size(); ++at) changed += cells->changed(at) ? 1 : 0;
+    for (size_t at = 0; at < rows.now.size(); ++at)
+      changed += static_cast<size_t>(cells->changed(at));
     if (changed == 0) return;
-    const double surprise = test.surprise(*cells);
-    const Severity doubt = surprise >= ChangeTest::kDoubt ? Severity::kMedium : Severity::kLow;
     outcomes[i].finding = overwritten_finding(column.name(), changed, rows.now.size(),
-                                              surprise >= needed ? Severity::kCritical : doubt);
+                                              severity_of_changes(test.surprise(*cells), needed));
     if (scan.settings.purpose == ScanPurpose::kScan) return;
     outcomes[i].restored = with_earlier_values(scan.data.table.column(scan.suspects[i]->index),
                                                earlier.column(*other), *cells, rows, in_table);

@@ -66,9 +66,11 @@ std::vector<KeyFigure> figures_of_scores(const Audit& audit, std::span<const Sco
   const bool has_stricter_folds = audit.scheme != FoldScheme::kStratified;
   // In this order, the three in the middle read as the subtraction that the headline quotes.
   if (any_forbidden && has_stricter_folds) {
+    std::string_view tested =
+        audit.scheme == FoldScheme::kCopiesTogether ? "new rows" : "later periods";
+    if (audit.scheme == FoldScheme::kGrouped) tested = "new entities";
     figures.push_back({"Strictly tested", spell_score(pooled.gap.with_forbidden),
-                       audit.scheme == FoldScheme::kGrouped ? "Every column, on new entities"
-                                                            : "Every column, on later periods"});
+                       fmt::format("Every column, on {}", tested)});
   }
   if (any_forbidden && decisive.window == Window::kPooled) {
     figures.push_back(figure_of_gap(
