@@ -17,6 +17,8 @@ from panels import log_odds, panel
 NAMES = ["rf", "extra_trees", "gbm", "logistic"]
 FEW = {"n_estimators": 60}
 
+LINEAR = ("Ridge", "LinearRegression")
+
 
 @pytest.fixture
 def with_model(audit, save):
@@ -25,6 +27,10 @@ def with_model(audit, save):
         return audit(frame, "--config", config, *flags, **options)
 
     return run
+
+
+def fit_for(model, frame):
+    return frame.assign(y=frame["x0"]) if "Regressor" in model or model in LINEAR else frame
 
 
 def table_for(kind):
@@ -144,7 +150,7 @@ def test_the_report_does_not_depend_on_the_threads(audit, small_panel, name):
     ],
 )
 def test_the_report_names_every_setting_that_matters(with_model, small_panel, kind, params, text):
-    run = with_model(small_panel, {"type": kind, "params": params}, "--dry-run")
+    run = with_model(fit_for(kind, small_panel), {"type": kind, "params": params}, "--dry-run")
     assert run.report["summary"]["estimator"] == text
 
 
@@ -160,8 +166,9 @@ def test_the_report_names_every_setting_that_matters(with_model, small_panel, ki
 def test_every_parameter_may_be_given_at_its_default(with_model, small_panel, name):
     model = getattr(ensemble, name, None) or getattr(linear_model, name)
     params = {key: value for key, value in model().get_params().items() if key != "tol"}
+    frame = fit_for(name, small_panel)
     texts = [
-        with_model(small_panel, {"type": name, "params": given}, "--dry-run").report["summary"]
+        with_model(frame, {"type": name, "params": given}, "--dry-run").report["summary"]
         for given in (params, {})
     ]
     assert texts[0] == texts[1]

@@ -132,6 +132,7 @@ def cases():
         "latest": (late, [*forbid, "leak", "--fail-if-inflation-greater-than", "0.05"]),
         "negative r2": (leaky.assign(y=noise), [*forbid, "leak"]),
         "classes": (leaky.assign(y=frame["y"] + (noise > 1)), [*forbid, "leak"]),
+        "copies": (frame.iloc[[*range(900), *range(300)]], ["audit", "--target", "y"]),
         "thirty": (
             frame.assign(**many).head(300),
             ["audit", "--target", "y", "--forbid", ",".join(many)],

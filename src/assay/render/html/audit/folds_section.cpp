@@ -27,10 +27,11 @@ std::string explain_folds(FoldScheme scheme, std::span<const FoldResult> folds) 
   constexpr std::array kSchemes = {
       "Each fold learns from the past and is tested on the periods that follow.",
       "Each fold learns from the past and is tested on the periods that follow, on entities that "
-      "it "
-      "has not seen.",
+      "it has not seen.",
       "Each fold is tested on entities that it has not seen. With no time column, the folds ignore "
       "the order of time.",
+      "Each fold is tested on a random part of the rows, and the copies of a row stay in one part. "
+      "With no time column, the folds ignore the order of time.",
       "Each fold is tested on a random part of the rows and learns from the rest. With no time "
       "column, the folds ignore the order of time."};
   std::string text = kSchemes.at(static_cast<size_t>(scheme));
