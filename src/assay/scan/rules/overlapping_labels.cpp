@@ -7,8 +7,8 @@
 #include "assay/contract/duration.h"
 #include "assay/contract/horizon.h"
 #include "assay/scan/checks.h"
-#include "assay/scan/facts/label_window.h"
-#include "assay/scan/facts/unripe_label.h"
+#include "assay/scan/overlap/label_window.h"
+#include "assay/scan/overlap/unripe_label.h"
 #include "assay/scan/wording.h"
 
 namespace assay {

@@ -5,8 +5,8 @@
 
 #include "assay/base/text.h"
 #include "assay/scan/checks.h"
-#include "assay/scan/facts/linear_identity.h"
-#include "assay/scan/facts/sibling_flags.h"
+#include "assay/scan/identity/linear_identity.h"
+#include "assay/scan/identity/sibling_flags.h"
 #include "assay/scan/wording.h"
 #include "assay/stats/chance.h"
 

@@ -2,8 +2,8 @@
 #include <array>
 #include <cmath>
 
-#include "assay/scan/facts/label_window.h"
 #include "assay/scan/facts/least_squares.h"
+#include "assay/scan/overlap/label_window.h"
 
 namespace assay {
 namespace {

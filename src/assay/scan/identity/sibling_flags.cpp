@@ -1,4 +1,4 @@
-#include "assay/scan/facts/sibling_flags.h"
+#include "assay/scan/identity/sibling_flags.h"
 
 #include <algorithm>
 #include <unordered_set>

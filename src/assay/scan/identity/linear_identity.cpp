@@ -1,4 +1,4 @@
-#include "assay/scan/facts/linear_identity.h"
+#include "assay/scan/identity/linear_identity.h"
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,7 @@
 
 #include "assay/base/parallel.h"
 #include "assay/base/random.h"
-#include "assay/scan/facts/term_search.h"
+#include "assay/scan/identity/term_search.h"
 #include "assay/stats/chance.h"
 #include "assay/stats/quantile.h"
 

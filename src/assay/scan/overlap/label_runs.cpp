@@ -3,7 +3,7 @@
 #include <numeric>
 #include <set>
 
-#include "assay/scan/facts/label_window.h"
+#include "assay/scan/overlap/label_window.h"
 #include "assay/scan/wording.h"
 #include "assay/stats/chance.h"
 

@@ -1,4 +1,4 @@
-#include "assay/scan/facts/target_formula.h"
+#include "assay/scan/identity/target_formula.h"
 
 #include <algorithm>
 #include <cmath>

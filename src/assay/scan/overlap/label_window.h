@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "assay/scan/facts/label_series.h"
+#include "assay/scan/overlap/label_series.h"
 
 namespace assay {
 

@@ -1,4 +1,4 @@
-#include "assay/scan/facts/unripe_label.h"
+#include "assay/scan/overlap/unripe_label.h"
 
 #include <algorithm>
 #include <cmath>
@@ -6,7 +6,7 @@
 
 #include "assay/base/parallel.h"
 #include "assay/base/random.h"
-#include "assay/scan/facts/label_series.h"
+#include "assay/scan/overlap/label_series.h"
 #include "assay/stats/chance.h"
 
 namespace assay {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "assay/scan/context.h"
-#include "assay/scan/facts/target_formula.h"
+#include "assay/scan/identity/target_formula.h"
 
 namespace assay {
 

@@ -1,4 +1,4 @@
-#include "assay/scan/facts/label_series.h"
+#include "assay/scan/overlap/label_series.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "assay/scan/facts/term_search.h"
+#include "assay/scan/identity/term_search.h"
 
 #include <algorithm>
 #include <array>

@@ -3,8 +3,8 @@
 #include <limits>
 #include <numbers>
 
-#include "assay/scan/facts/label_window.h"
 #include "assay/scan/facts/least_squares.h"
+#include "assay/scan/overlap/label_window.h"
 
 namespace assay {
 namespace {
