@@ -6,7 +6,7 @@ CPP_FILES = $(shell find src tests bench -name '*.cpp' -o -name '*.h')
 .PHONY: build demo test lint format sanitize bench packages lint-tools
 
 build: .venv/test.installed | packages
-	cmake --preset release
+	cmake --preset release $(CMAKE_FLAGS)
 	cmake --build --preset release -j $(JOBS) $(if $(TARGET),--target $(TARGET))
 
 demo: TARGET = assay

@@ -158,8 +158,8 @@ class Differ {
   bool is_unchanged(const std::string& name) const {
     const ColumnRecord* old_record = record_of(*before_, name);
     const ColumnRecord* new_record = record_of(*after_, name);
-    return old_record && new_record && old_record->role == "feature" &&
-           new_record->role == "feature" &&
+    if (!old_record || !new_record) return false;
+    return old_record->role == "feature" && new_record->role == "feature" &&
            std::abs(old_record->score_alone.value_or(0) - new_record->score_alone.value_or(0)) <
                kSameStrength;
   }

@@ -44,6 +44,7 @@ std::vector<Event> events_of(const Field& field) {
   const Column& column = field.data->table.column(field.data->target.column);
   const TargetLabels& target = *field.target;
   std::vector<Event> events;
+  events.reserve(target.class_names.size());
   for (size_t code = 0; code < target.class_names.size(); ++code) {
     events.push_back(
         {[&target, code](Row row) { return target.labels.classes[row] == code; },
