@@ -30,7 +30,7 @@ Distinct distinct_text(const Column& column) {
 // Gives up once the values are too many for a hash table that stays in the cache.
 std::optional<Distinct> distinct_by_hashing(std::span<const double> values) {
   const size_t most = std::clamp<size_t>(values.size() / 16, 16, 1 << 15);
-  const auto bits = static_cast<int>(std::bit_width(2 * most));
+  const int bits = std::max(1, static_cast<int>(std::bit_width(2 * most)));
   std::vector<int32_t> slots(size_t{1} << bits, Column::kMissingCode);
   std::vector<uint64_t> keys;
   std::vector<Row> first_rows;
