@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(assay VERSION 0.1.0 LANGUAGES CXX)
+project(assay VERSION 0.1.0 LANGUAGES C CXX)
 
 option(ASSAY_BUILD_TESTS "Build the tests and the benchmark driver" OFF)
 option(ASSAY_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -23,6 +23,8 @@ if(ASSAY_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+
+include(cmake/TreeSitter.cmake)
 
 # One static library a folder of src/assay. docs/architecture.md has the layers.
 function(assay_module name)
@@ -49,9 +51,10 @@ assay_module(contract USES table stats finding LINKS yaml-cpp)
 assay_module(learn USES contract LINKS hwy::hwy)
 assay_module(scan USES contract stats LINKS PkgConfig::re2)
 assay_module(leakage USES contract learn)
+assay_module(code USES finding LINKS tree_sitter nlohmann_json::nlohmann_json)
 assay_module(render USES finding LINKS nlohmann_json::nlohmann_json)
 assay_module(store USES finding LINKS nlohmann_json::nlohmann_json)
-assay_module(api USES scan leakage render store)
+assay_module(api USES scan leakage code render store)
 target_compile_definitions(assay_api PRIVATE ASSAY_VERSION="${PROJECT_VERSION}")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.cpp)

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include "assay/finding/code.h"
 
 namespace assay {
 
@@ -50,15 +53,17 @@ struct Finding {
   std::vector<std::string> columns{};  // Only the columns accused.
   std::string message{};
   Evidence evidence{};
-  std::string remediation{};  // Empty: the rule's remedy.
-  bool from_scan = false;     // An audit's terminal report gives these less room.
+  std::string remediation{};           // Empty: the rule's remedy.
+  bool from_scan = false;              // An audit's terminal report gives these less room.
+  std::optional<Location> location{};  // In code: the offending line.
+  std::vector<RelatedLocation> related{};
 };
 
 inline std::string_view remedy_of(const Finding& finding) {
   return finding.remediation.empty() ? finding.rule->remedy : finding.remediation;
 }
 
-// What an entry of the config's `ignore` silenced, for one column.
+// What an entry of the config's `ignore` silenced, for one column, or a comment in code did.
 struct Ignored {
   const Rule* rule;
   std::string column;  // Empty for findings that name none.

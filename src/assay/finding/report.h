@@ -84,6 +84,7 @@ struct Report {
   DataSummary data{};
   Provenance provenance{};
   std::optional<Audit> audit{};
+  std::optional<CodeSummary> code{};
   std::optional<InflationGate> gate{};
   std::vector<ColumnRecord> columns{};  // Of an audit, in the table's order.
   std::vector<std::string>

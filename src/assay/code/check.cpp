@@ -1,0 +1,1 @@
+#include "assay/code/check.h"
