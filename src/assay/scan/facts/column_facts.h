@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "assay/scan/facts/name_words.h"
+#include "assay/base/name_words.h"
 #include "assay/table/column.h"
 
 namespace assay {

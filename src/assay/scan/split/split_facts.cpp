@@ -4,9 +4,9 @@
 #include <array>
 #include <limits>
 
+#include "assay/base/name_words.h"
 #include "assay/base/random.h"
 #include "assay/base/text.h"
-#include "assay/scan/facts/name_words.h"
 #include "assay/stats/association.h"
 #include "assay/table/time_axis.h"
 

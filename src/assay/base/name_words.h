@@ -7,7 +7,7 @@
 
 namespace assay {
 
-// A column's name as lower-case words, so that "postcode" is not taken for "post".
+// A name as lower-case words, so that "postcode" is not taken for "post".
 class NameWords {
  public:
   // Words end at punctuation, at a change to or from digits, and where camelCase turns.

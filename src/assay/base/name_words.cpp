@@ -1,4 +1,4 @@
-#include "assay/scan/facts/name_words.h"
+#include "assay/base/name_words.h"
 
 #include <algorithm>
 #include <ranges>
