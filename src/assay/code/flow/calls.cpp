@@ -1,0 +1,247 @@
+#include <algorithm>
+
+#include "assay/code/flow/interpreter.h"
+#include "assay/code/flow/join.h"
+#include "assay/code/library/library.h"
+
+// NOLINTBEGIN(misc-no-recursion): `evaluate` bounds the depth.
+namespace assay::code {
+namespace {
+
+void spread_keywords(Value value, Call& call) {
+  const Dict* dict = as<Dict>(value);
+  if (dict == nullptr || !dict->exact) {
+    call.has_more = true;
+    call.keywords.emplace_back("", value);
+    return;
+  }
+  for (const auto& [key, item] : dict->entries) {
+    call.keywords.emplace_back(text_in(key).value_or(""), item);
+  }
+}
+
+std::string_view name_of_parameter(const Node& parameter) {
+  return parameter.children.empty() || parameter.kind == Syntax::kKeyword ? parameter.text
+                                                                          : parameter[0].text;
+}
+
+}  // namespace
+
+Value Call::argument(size_t position, std::initializer_list<std::string_view> names) const {
+  Value found = position < positional.size() ? positional[position] : nullptr;
+  for (const auto& [given, value] : keywords) {
+    if (found == nullptr && std::ranges::count(names, given) != 0) found = value;
+  }
+  return as<None>(found) ? nullptr : found;
+}
+
+std::vector<Value> Call::all_arguments() const {
+  std::vector<Value> all = positional;
+  for (const auto& keyword : keywords) all.push_back(keyword.second);
+  return all;
+}
+
+Call Interpreter::arguments_of(const Node& node) {
+  Call call{.site = node, .name = node[0].text};
+  for (const Node* argument : std::span(node.children).subspan(1)) {
+    const bool varied = inputs_.varies;
+    Value value = evaluate(*argument);
+    if (value->varies && argument->kind == Syntax::kKeyword && names_a_run_option(argument->text)) {
+      inputs_.varies = varied;
+    }
+    const List* list = as<List>(value);
+    if (argument->kind == Syntax::kKeyword) {
+      call.keywords.emplace_back(argument->text, value);
+    } else if (argument->kind == Syntax::kDoubleStar) {
+      spread_keywords(value, call);
+    } else if (argument->kind != Syntax::kStar) {
+      call.positional.push_back(value);
+    } else if (list != nullptr && list->exact) {
+      call.positional.insert(call.positional.end(), list->items.begin(), list->items.end());
+    } else {
+      call.positional.push_back(value);
+      call.has_more = true;
+    }
+  }
+  call.print = inputs_.print;
+  call.varies = inputs_.varies;
+  return call;
+}
+
+Value Interpreter::evaluate_call(const Node& node) {
+  const Node& function = node[0];
+  if (function.kind != Syntax::kAttribute) {
+    Value callee = evaluate(function);
+    return call(callee, arguments_of(node));
+  }
+  inputs_.print = mix(inputs_.print, print_of(function.text));
+  if (function[0].kind == Syntax::kCall && function[0][0].text == "super") {
+    return call_super(function.text, arguments_of(node));
+  }
+  Value receiver = evaluate(function[0]);
+  return call_method(receiver, function.text, arguments_of(node));
+}
+
+Value Interpreter::call(Value callee, const Call& call) {
+  const Nested nested(depth_);
+  if (as<Function>(callee)) return call_function(callee, nullptr, call);
+  if (const Method* method = as<Method>(callee)) {
+    if (method->function) return call_function(method->function, method->receiver, call);
+    return call_method(method->receiver, method->name, call);
+  }
+  if (const Symbol* symbol = as<Symbol>(callee)) return call_library(*this, symbol->path, call);
+  if (const Namespace* space = as<Namespace>(callee)) {
+    if (space->kind == Namespace::Kind::kClass) return instantiate(callee, call);
+    if (member(callee, "__call__")) return call_method(callee, "__call__", call);
+  }
+  return call_unknown(*this, call);
+}
+
+Value Interpreter::call_method(Value receiver, std::string_view name, Call call) {
+  const Nested nested(depth_);
+  call.name = name;
+  if (const Symbol* symbol = as<Symbol>(receiver); symbol && !fits_its_receiver(name)) {
+    return this->call(import_module(std::string(symbol->path).append(".").append(name)), call);
+  }
+  if (as<Namespace>(receiver)) {
+    Value found = member(receiver, name);
+    return found ? this->call(bound(receiver, found), call) : call_inherited(receiver, name, call);
+  }
+  call.positional.insert(call.positional.begin(), receiver);
+  Value result = call_library_method(*this, call);
+  return result == nullptr ? none_ : result;
+}
+
+// What the script's own class has from a library's.
+Value Interpreter::call_inherited(Value instance, std::string_view name, Call call) {
+  if (name == "fit_transform" && member(instance, "transform")) {
+    call_method(instance, "fit", call);
+    return call_method(instance, "transform", call.with({as_given(call.argument(0, {"X"}))}));
+  }
+  if (name == "score" && member(instance, "predict")) {
+    Value predicted =
+        call_method(instance, "predict", call.with({as_given(call.argument(0, {"X"}))}));
+    return score_predictions(*this, call.with({as_given(call.argument(1, {"y"})), predicted}));
+  }
+  return call_method(library_part(instance), name, std::move(call));
+}
+
+Value Interpreter::library_part(Value instance) {
+  constexpr std::string_view kName = "__library_part__";
+  if (Value found = member(instance, kName)) return found;
+  Value part = unknown();
+  heap.set_variable(*as<Namespace>(instance)->scope, kName, part);
+  return part;
+}
+
+Value Interpreter::call_super(std::string_view name, const Call& call) {
+  if (!frame_.function || !frame_.function->owner || !as<Namespace>(frame_.self)) return unknown();
+  for (Value base : as<Namespace>(frame_.function->owner)->scope->bases) {
+    Value found = member(base, name);
+    if (as<Function>(found)) return call_function(found, frame_.self, call);
+  }
+  return call_method(library_part(frame_.self), name, call);
+}
+
+void Interpreter::call_blindly(Value callee, const Node& site, bool arguments_vary) {
+  call(callee, {.site = site, .has_more = true, .varies = arguments_vary});
+}
+
+Value Interpreter::call_function(Value function, Value self, const Call& call) {
+  const Function callee = *as<Function>(function);
+  if (std::ranges::count(calls_, callee.node) != 0) return call_unknown(*this, call);
+  called_.insert(callee.node);
+  Scope* scope = heap.scope(callee.closure);
+  scope->is_local = true;
+  Call full = call;
+  if (self != nullptr) full.positional.insert(full.positional.begin(), self);
+  bind_parameters(callee, full, *scope);
+
+  const Frame outer = std::exchange(frame_, {scope, &callee, self});
+  const Inputs inputs = inputs_;
+  calls_.push_back(callee.node);
+  execute((*callee.node)[1]);
+  calls_.pop_back();
+  exit_ = Exit::kNone;
+  inputs_ = {inputs.print};  // Whether its result varies is the body's to say.
+  const Frame done = std::exchange(frame_, outer);
+  if (done.yielded != nullptr) return done.yielded;
+  return done.returned == nullptr ? none_ : done.returned;
+}
+
+void Interpreter::bind_parameters(const Function& function, const Call& call, Scope& scope) {
+  const std::vector<const Node*>& parameters = (*function.node)[0].children;
+  auto keywords = call.keywords;
+  auto next = call.positional.begin();
+  for (size_t at = 0; at < parameters.size(); ++at) {
+    const Node& parameter = *parameters[at];
+    const std::string_view name = name_of_parameter(parameter);
+    const auto given = std::ranges::find(keywords, name, [](const auto& one) { return one.first; });
+    Value value = nullptr;
+    if (parameter.empty()) continue;
+    if (parameter.kind == Syntax::kStar) {
+      value = heap.make(List{{std::exchange(next, call.positional.end()), call.positional.end()},
+                             !call.has_more});
+    } else if (parameter.kind == Syntax::kDoubleStar) {
+      Dict rest{.exact = !call.has_more};
+      for (const auto& [key, item] : keywords) rest.entries.emplace_back(heap.text(key), item);
+      value = heap.make(std::move(rest));
+    } else if (next != call.positional.end()) {
+      value = *next++;
+    } else if (given != keywords.end()) {
+      value = given->second;
+      keywords.erase(given);
+    } else {
+      value = absent_argument(name, function.defaults[at], call);
+    }
+    heap.set_variable(scope, name, value);
+  }
+}
+
+Value Interpreter::absent_argument(std::string_view name, Value fallback, const Call& call) {
+  if (fallback != nullptr && !(call.has_more && (call.varies || as<None>(fallback))))
+    return fallback;
+  Value value = unknown();
+  value->varies = call.varies;
+  std::get<Data>(value->content).called = part_named_by(name);
+  return value;
+}
+
+void Interpreter::leave_with(Value value) {
+  // Of several returns, a run that prefers later arms prefers the later one.
+  Join join(heap);
+  const bool later_first = frame_.returns <= preferred_arm_;
+  frame_.returned = later_first ? join.of(value, frame_.returned) : join.of(frame_.returned, value);
+  has_other_paths_ |= join.lost_something() && !later_first;
+  ++frame_.returns;
+  exit_ = Exit::kFunction;
+}
+
+void Interpreter::yield(const Node& node) {
+  Value value = evaluate(node);
+  if (frame_.yielded == nullptr) frame_.yielded = heap.make(List{});
+  call_method(frame_.yielded, node.kind == Syntax::kStar ? "extend" : "append",
+              {.site = node, .positional = {value}});
+}
+
+Value Interpreter::instantiate(Value type, const Call& call) {
+  Scope* scope = heap.scope(nullptr);
+  scope->bases.push_back(type);
+  Value instance = heap.make(Namespace{Namespace::Kind::kInstance, scope});
+  if (member(type, "__init__")) {
+    call_method(instance, "__init__", call);
+    return instance;
+  }
+  // A dataclass or a named tuple.
+  const auto fields =
+      texts_in(member(type, "__annotations__")).value_or(std::vector<std::string>());
+  for (size_t at = 0; at < std::min(fields.size(), call.positional.size()); ++at) {
+    heap.set_variable(*scope, heap.keep(fields[at]), call.positional[at]);
+  }
+  for (const auto& [name, value] : call.keywords) heap.set_variable(*scope, name, value);
+  if (member(type, "__post_init__")) call_method(instance, "__post_init__", {call.site});
+  return instance;
+}
+
+}  // namespace assay::code
+// NOLINTEND(misc-no-recursion)

@@ -1,0 +1,87 @@
+#pragma once
+
+// The columns of a value. The data is never read, so most are not known by name.
+
+#include <deque>
+#include <map>
+#include <span>
+
+#include "assay/code/flow/marks.h"
+
+namespace assay::code {
+
+struct Flow {
+  Marks marks{};
+  Marks recodes{};  // The columns of which it is a function, row by row, with no other's help.
+
+  void add(const Flow& other);
+};
+
+struct NamedFlow {
+  std::string name;
+  Flow flow;
+};
+
+// All the columns of a source, whatever they are, less some.
+struct OpenTable {
+  uint32_t id;
+  std::vector<std::string> dropped{};
+  bool sliced = false;  // Only positions `start` to `stop` are left.
+  double start = 0;
+  std::optional<double> stop{};
+  bool has_dummies = false;
+};
+
+struct Columns {
+  std::vector<NamedFlow> named{};
+  std::vector<OpenTable> open{};  // A name that is not listed is looked for in the last.
+  Flow rest{};                    // Of the open tables' columns, or of a lone column.
+
+  bool is_lone() const { return named.empty() && open.empty(); }
+  const Flow* find(std::string_view name) const;
+  bool has_dropped(std::string_view name) const;
+  // Whether it is certain that a column of a source is among these.
+  bool holds(const Mark& column) const;
+  Marks all_marks() const;
+  // All of it as one column.
+  Flow flat() const;
+  size_t weight() const;
+
+  void set(const std::string& name, Flow flow);
+  void drop(const std::string& name);
+  void mark(const Marks& marks);
+
+  template <class Change>
+  void each_flow(Change change) {
+    for (NamedFlow& column : named) change(column.flow);
+    change(rest);
+  }
+};
+
+// Owns the marks, and tells sources' columns apart.
+class Ledger {
+ public:
+  const Mark* add(Mark mark);
+
+  Columns unknown_columns(const Marks& marks = {});
+  // Some of `columns`, or values made from them, but we cannot tell which.
+  Columns blur(const Columns& columns) { return unknown_columns(columns.all_marks().doubtful()); }
+
+  Flow pick(const Columns& columns, const std::string& name);
+  Columns pick(const Columns& columns, std::span<const std::string> names);
+  Flow pick_position(const Columns& columns, double position);
+  Columns pick_positions(const Columns& columns, double start, std::optional<double> stop);
+
+  Columns side_by_side(const Columns& left, const Columns& right);
+  // The columns of one value's rows above another's, or of either of two branches.
+  Columns either(const Columns& first, const Columns& second);
+
+ private:
+  Flow source_column(uint32_t table, const std::string& name, Marks marks);
+
+  std::deque<Mark> marks_;
+  std::map<std::pair<uint32_t, std::string>, const Mark*> source_columns_;
+  uint32_t tables_ = 0;
+};
+
+}  // namespace assay::code

@@ -1,0 +1,85 @@
+#pragma once
+
+// What has flowed into a value: columns, statistics, later rows, predictions.
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "assay/code/flow/rows.h"
+
+namespace assay::code {
+
+struct Columns;
+using ColumnsPtr = std::shared_ptr<const Columns>;
+
+struct Mark {
+  enum class Kind : uint8_t {
+    kColumn,      // A column of a source, or one made at `site`.
+    kStatistic,   // Computed by hand from `rows`.
+    kFitted,      // A transformer or a model learned it from `rows`.
+    kVocabulary,  // An encoder took only the list of categories from `rows`.
+    kCopies,      // `rows` were repeated, or new ones were made in their likeness.
+    kLaterRows,   // A negative shift or a centred window.
+    kBackfill,
+    kEarlierRows,
+    kDate,
+    kTuning,  // A search chose it on `rows`.
+    kPrediction,
+    kScore,
+  };
+
+  Kind kind;
+  const Node* site = nullptr;
+  std::string name{};  // Of the column, or of what was called.
+  Rows rows = nullptr;
+  uint32_t table = 0;  // Of a source's column.
+  size_t trial = 0;    // Of a prediction or a score.
+  bool supervised = false;
+  bool is_of_a_model = false;
+  ColumnsPtr inputs{};            // What a statistic is of, where that may be the target.
+  Rows confined_to = nullptr;     // It has touched only these rows of the value.
+  std::optional<Side> through{};  // It has only chosen rows, by this filter.
+  uint32_t id = 0;
+
+  bool is_learned() const { return kind == Kind::kStatistic || kind == Kind::kFitted; }
+};
+
+struct Held {
+  const Mark* mark;
+  bool certain;  // False once columns were picked in a way that we cannot follow.
+};
+
+// A set, in the order in which the marks were made.
+class Marks {
+ public:
+  Marks() = default;
+  explicit Marks(const Mark* mark) : held_{{mark, true}} {}
+
+  void add(const Marks& more);
+  void add(const Mark* mark) { add(Marks(mark)); }
+  bool has(const Mark* mark) const;
+  const Mark* first(Mark::Kind kind) const;
+  Marks doubtful() const;
+
+  template <class Test>
+  Marks where(Test test) const {
+    Marks kept = *this;
+    std::erase_if(kept.held_, [&](const Held& one) { return !test(*one.mark); });
+    return kept;
+  }
+  Marks only(Mark::Kind kind) const;
+  Marks without(Mark::Kind kind) const;
+  Marks shared_with(const Marks& other) const;
+
+  bool empty() const { return held_.empty(); }
+  size_t size() const { return held_.size(); }
+  auto begin() const { return held_.begin(); }
+  auto end() const { return held_.end(); }
+
+ private:
+  std::vector<Held> held_;
+};
+
+}  // namespace assay::code

@@ -1,0 +1,197 @@
+// Python's own functions.
+
+#include <algorithm>
+#include <cmath>
+
+#include "assay/code/library/effects.h"
+
+// NOLINTBEGIN(misc-no-recursion): the interpreter bounds the depth.
+namespace assay::code {
+namespace {
+
+Value length(Interpreter& in, Value value) {
+  if (const List* list = as<List>(value); list && list->exact) {
+    return in.heap.number(static_cast<double>(list->items.size()));
+  }
+  const Data* data = as<Data>(value);
+  return data == nullptr ? in.heap.number(std::nullopt) : length_of(in.heap, data->rows);
+}
+
+Value range(Interpreter& in, const Call& call) {
+  // Longer ranges are not worth unrolling: they are sweeps, or go through rows.
+  constexpr double kLongest = 6;
+  const size_t count = call.positional.size();
+  const auto start = count > 1 ? number_in(call.argument(0)) : 0.0;
+  const auto stop = number_in(call.argument(count > 1 ? 1 : 0));
+  const auto step = count > 2 ? number_in(call.argument(2)) : 1.0;
+  const double steps = start && stop && step ? std::ceil((*stop - *start) / *step) : NAN;
+  if (!(steps >= 0 && steps <= kLongest) || !start || !step) {
+    return in.heap.make(List{{in.heap.number(std::nullopt)}, false});
+  }
+  List numbers;
+  for (int at = 0; at < static_cast<int>(steps); ++at) {
+    numbers.items.push_back(in.heap.number(*start + (at * *step)));
+  }
+  return in.heap.make(std::move(numbers));
+}
+
+Value zipped(Interpreter& in, std::span<const List> sequences) {
+  List tuples;
+  size_t count = SIZE_MAX;
+  size_t longest = 0;
+  for (const List& sequence : sequences) {
+    if (sequence.exact || sequence.items.empty()) count = std::min(count, sequence.items.size());
+    longest = std::max(longest, sequence.items.size());
+  }
+  tuples.exact = count != SIZE_MAX;
+  for (size_t at = 0; at < std::min(count, longest); ++at) {
+    std::vector<Value> tuple;
+    for (const List& sequence : sequences)
+      tuple.push_back(sequence.items[at % sequence.items.size()]);
+    tuples.items.push_back(in.heap.list(std::move(tuple)));
+  }
+  return in.heap.make(std::move(tuples));
+}
+
+Value zip(Interpreter& in, Op op, const Call& call) {
+  std::vector<List> sequences;
+  for (Value argument : call.positional) {
+    sequences.push_back(library_items(in, argument, call.site));
+    if (op == Op::kProduct) sequences.back().exact = false;
+    if (op == Op::kEnumerate) break;
+  }
+  if (op == Op::kEnumerate && !sequences.empty()) {
+    List counts{.exact = sequences[0].exact};
+    const bool from_zero = counts.exact && call.all_arguments().size() == 1;
+    for (size_t at = 0; at < sequences[0].items.size(); ++at) {
+      counts.items.push_back(in.heap.number(from_zero ? std::optional<double>(at) : std::nullopt));
+    }
+    sequences.insert(sequences.begin(), counts);
+  }
+  return zipped(in, sequences);
+}
+
+Value sequence(Interpreter& in, const Call& call) {
+  Value source = call.argument(0);
+  if (source == nullptr) return in.heap.list({});
+  if (const Data* data = as<Data>(source); data && !data->is_frame) {
+    return call.name == "set" ? in.heap.make(summary(in.heap, {})) : in.heap.make(derived(*data));
+  }
+  if (const Data* frame = as<Data>(source)) return in.heap.make(Names{frame->columns});
+  if (as<Names>(source)) return in.heap.make(source->content);
+  List items = library_items(in, source, call.site);
+  if (call.name == "reversed") std::ranges::reverse(items.items);
+  return in.heap.make(std::move(items));
+}
+
+Value dictionary(Interpreter& in, const Call& call) {
+  Value source = call.name == "defaultdict" ? nullptr : call.argument(0);
+  if (const Data* data = as<Data>(source)) return in.heap.make(derived(*data));
+  List pairs{.exact = !call.has_more};
+  if (source != nullptr) {
+    pairs = library_items(
+        in, as<Dict>(source) ? in.call_method(source, "items", {call.site}) : source, call.site);
+  }
+  for (const auto& [name, value] : call.keywords) {
+    pairs.items.push_back(in.heap.list({in.heap.text(name), value}));
+  }
+  return dict_of_pairs(in.heap, pairs);
+}
+
+Value scalar(Interpreter& in, const Call& call) {
+  Value value = call.argument(0);
+  if (const Data* data = as<Data>(value)) return in.heap.make(derived(*data));
+  const Number* number = as<Number>(value);
+  if (number == nullptr) return in.heap.number(std::nullopt);
+  if (number->value && call.name == "int") return in.heap.number(std::trunc(*number->value));
+  return in.heap.make(Number{.length_of = number->length_of, .is_share = number->is_share});
+}
+
+Value text(Interpreter& in, const Call& call) {
+  if (const Data* data = as<Data>(call.argument(0)); data && data->shape == Data::Shape::kOneRow) {
+    return in.heap.make(without_origins(in.heap, *data));
+  }
+  return call.name == "str" ? joined_text(in.heap, call.positional) : in.heap.text(std::nullopt);
+}
+
+Value mapped(Interpreter& in, const Call& call) {
+  List results = in.items_of(in.as_given(call.argument(1)), call.site);
+  for (Value& item : results.items)
+    item = in.call(in.as_given(call.argument(0)), call.with({item}));
+  return in.heap.make(std::move(results));
+}
+
+Value attribute_by_name(Interpreter& in, const Call& call) {
+  const auto name = text_in(call.argument(1));
+  Value object = call.argument(0);
+  if (!name || object == nullptr) return in.unknown(call.print);
+  if (const Symbol* symbol = as<Symbol>(object)) {
+    return in.heap.make(Symbol{in.heap.keep(std::string(symbol->path).append(".").append(*name))});
+  }
+  Value found = in.member(object, *name);
+  return found != nullptr && !as<Function>(found) ? found : in.heap.make(Method{object, *name});
+}
+
+Value tune(Interpreter& in, const Call& call) {
+  for (Value argument : call.all_arguments()) {
+    if (as<Function>(argument) || as<Method>(argument)) in.call_blindly(argument, call.site, true);
+  }
+  return in.heap.make(Dict{.exact = false});
+}
+
+}  // namespace
+
+Value length_of(Heap& heap, Rows rows) {
+  Value length = heap.make(Number{.length_of = rows});
+  length->print = print_of(rows);
+  return length;
+}
+
+Value builtin_call(Interpreter& in, Op op, const Call& call) {
+  switch (op) {
+    case Op::kLength:
+      return length(in, call.argument(0));
+    case Op::kRange:
+      return range(in, call);
+    case Op::kEnumerate:
+    case Op::kZip:
+    case Op::kProduct:
+      return zip(in, op, call);
+    case Op::kSequence:
+      return sequence(in, call);
+    case Op::kDictionary:
+      return dictionary(in, call);
+    case Op::kScalar:
+      return scalar(in, call);
+    case Op::kText:
+      return text(in, call);
+    case Op::kMap:
+      return mapped(in, call);
+    case Op::kNext: {
+      const List items = library_items(in, in.as_given(call.argument(0)), call.site);
+      return items.items.empty() ? in.unknown() : items.items[0];
+    }
+    case Op::kPassThrough:
+      return call.argument(0, {"iterable"});
+    case Op::kClone:
+      return clone_of(in.heap, in.as_given(call.argument(0)));
+    case Op::kGetAttribute:
+      return attribute_by_name(in, call);
+    case Op::kTuner:
+      return tune(in, call);
+    case Op::kShow:
+      if (call.name != "print") compare_with_labels(in, data_arguments(in, call), call.site);
+      return in.heap.make(summary(in.heap, {}));
+    case Op::kNotFollowed:
+      in.say_not_checked(call.site,
+                         call.name == "exec"
+                             ? "Code that exec runs is not followed."
+                             : "Training by PyTorch, Spark or a gradient tape is not followed.");
+      return in.unknown();
+    default:
+      return in.heap.number(std::nullopt);
+  }
+}
+
+}  // namespace assay::code
+// NOLINTEND(misc-no-recursion)

@@ -1,0 +1,99 @@
+// Methods that add, remove and rename columns.
+
+#include <algorithm>
+
+#include "assay/code/library/effects.h"
+
+// NOLINTBEGIN(misc-no-recursion): the interpreter bounds the depth.
+namespace assay::code {
+namespace {
+
+Data without_columns(Interpreter& in, const Data& data, Value unwanted) {
+  Heap& heap = in.heap;
+  if (data.columns->is_lone()) return derived(data);
+  if (const auto names = texts_in(unwanted)) {
+    Columns columns = *data.columns;
+    for (const std::string& name : *names) columns.drop(name);
+    return with_columns(heap, data, std::move(columns));
+  }
+  // Those that are named go; of the rest we know no more.
+  Columns columns = *data.columns;
+  for (Value item : as<List>(unwanted) ? as<List>(unwanted)->items : std::vector<Value>()) {
+    if (const auto name = text_in(item)) columns.drop(std::string(*name));
+  }
+  Value chooser =
+      as<Names>(unwanted) ? heap.make(Names{.marks = as<Names>(unwanted)->marks}) : unwanted;
+  if (as<Text>(chooser) || as<Number>(chooser)) chooser = heap.make(Names{});
+  return select_columns(in, with_columns(heap, data, std::move(columns)), chooser, false);
+}
+
+Data dropped(Interpreter& in, const Data& data, const Call& call) {
+  if (Value columns = call.keyword("columns")) return without_columns(in, data, columns);
+  Value labels = in.as_given(call.argument(1, {"labels", "index"}));
+  const bool of_columns = is_along_columns(call, 2) || (texts_in(labels) && !call.keyword("index"));
+  return of_columns ? without_columns(in, data, labels) : drop_rows(in, data, labels, call.site);
+}
+
+Data assigned(Interpreter& in, Data data, const Call& call) {
+  for (auto [name, value] : call.keywords) {
+    if (as<Function>(value)) value = in.call(value, call.with({in.heap.make(data)}));
+    data = with_column(in.heap, data, std::string(name), flow_in(in.heap, value), call.site);
+  }
+  return derived(data);
+}
+
+Data renamed(Interpreter& in, const Data& data, const Call& call) {
+  Value mapping =
+      is_along_columns(call, Call::kByNameOnly) ? call.argument(1) : call.keyword("columns");
+  if (mapping == nullptr || data.columns->is_lone()) return derived(data);
+  const Dict* names = as<Dict>(mapping);
+  if (names == nullptr || !names->exact) return blurred(in.heap, data);
+  Columns columns = *data.columns;
+  for (const auto& [from, to] : names->entries) {
+    if (!text_in(from) || !text_in(to)) return blurred(in.heap, data);
+    const std::string old(*text_in(from));
+    columns.drop(old);
+    columns.set(std::string(*text_in(to)), in.heap.ledger.pick(*data.columns, old));
+  }
+  return with_columns(in.heap, data, std::move(columns));
+}
+
+}  // namespace
+
+Value column_call(Interpreter& in, Op op, const Call& call) {
+  Heap& heap = in.heap;
+  Value receiver = call.argument(0);
+  if (!as<Data>(receiver)) return call_unknown(in, call);
+  const Data data = *as<Data>(receiver);
+  const std::array key{in.as_given(call.argument(1, {"item", "key", "keys", "other"}))};
+  switch (op) {
+    case Op::kDrop:
+      return heap.make(dropped(in, data, call));
+    case Op::kPop: {
+      Value column = heap.make(select_columns(in, data, key[0], false));
+      heap.change(receiver, without_columns(in, data, key[0]));
+      return column;
+    }
+    case Op::kAssign:
+      return heap.make(assigned(in, data, call));
+    case Op::kInsert: {
+      if (!data.is_frame) return heap.make(blurred(heap, data));
+      const std::array name{in.as_given(call.argument(2, {"column"}))};
+      set_item(in, receiver, name, in.as_given(call.argument(3, {"value"})), call.site);
+      return nullptr;
+    }
+    case Op::kRename:
+      return heap.make(renamed(in, data, call));
+    case Op::kSetIndex:
+      return heap.make(texts_in(key[0]) ? without_columns(in, data, key[0]) : derived(data));
+    case Op::kUpdate:
+      heap.change(receiver, combined(heap, data_arguments(in, call)));
+      return nullptr;
+    default:
+      return call.name == "xs" ? heap.make(select_rows(in, data, key[0], call.site))
+                               : get_item(in, receiver, key, call.site);
+  }
+}
+
+}  // namespace assay::code
+// NOLINTEND(misc-no-recursion)

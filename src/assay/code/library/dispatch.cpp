@@ -1,0 +1,144 @@
+// From a call's name to its effect.
+
+#include <algorithm>
+
+#include "assay/code/library/effects.h"
+
+// NOLINTBEGIN(misc-no-recursion): the interpreter bounds the depth.
+namespace assay::code {
+namespace {
+
+Value carry_out(Interpreter& in, Op op, const Call& call) {
+  if (is_class(op)) return construct(in, op, call);
+  if (op >= Op::kFit) return estimator_call(in, op, call);
+  if (op >= Op::kMetric) return scoring_call(in, op, call);
+  if (op >= Op::kSample) return splitting_call(in, op, call);
+  if (op >= Op::kConcat) return joining_call(in, op, call);
+  if (op >= Op::kShift) return time_call(in, op, call);
+  if (op >= Op::kStatistic) return statistic_call(in, op, call);
+  if (op >= Op::kDrop) return column_call(in, op, call);
+  if (op >= Op::kKeep) return rowwise_call(in, op, call);
+  if (op >= Op::kReadTable) return source_call(in, op, call);
+  return builtin_call(in, op, call);
+}
+
+bool is_callback(Value value) {
+  const Method* method = as<Method>(value);
+  return as<Function>(value) || (method && method->function);
+}
+
+// `rng.permutation(n)`: the receiver is only a generator of random numbers.
+bool ignores_receiver(Op op, const Call& call) {
+  if (op == Op::kShuffleInPlace)
+    return call.positional.size() > 1 && !number_in(call.positional[1]);
+  return op == Op::kRandom || op == Op::kPermutation || call.name == "choice";
+}
+
+Value data_method(Interpreter& in, const Call& call) {
+  Value receiver = call.positional[0];
+  const std::optional<Op> op = data_method_op(call.name);
+  if (!op) return call_unknown(in, call);
+  if (ignores_receiver(*op, call)) {
+    Call plain = call;
+    plain.positional.erase(plain.positional.begin());
+    return carry_out(in, *op, plain);
+  }
+  Value result = carry_out(in, *op == Op::kShuffleInPlace ? Op::kShuffle : *op, call);
+  if (call.is_set("inplace") && as<Data>(result) && as<Data>(receiver)) {
+    update(in.heap, receiver, Data(*as<Data>(result)), call.site);
+    return nullptr;
+  }
+  return result;
+}
+
+}  // namespace
+
+Data subject_of(Interpreter& in, const Call& call) {
+  Value first = call.argument(0, {"data", "X", "x", "a", "arg", "object", "left"});
+  return as_data(in.heap, in.as_given(first));
+}
+
+std::vector<Data> data_arguments(Interpreter& in, const Call& call) {
+  std::vector<Data> found;
+  for (Value argument : call.all_arguments()) {
+    if (as<Symbol>(argument)) continue;
+    if (auto data = data_in(in.heap, argument)) found.push_back(std::move(*data));
+  }
+  return found;
+}
+
+bool is_along_columns(const Call& call, size_t position) {
+  Value axis = call.argument(position, {"axis", "dim"});
+  if (const List* axes = as<List>(axis); axes && !axes->items.empty()) axis = axes->items[0];
+  return number_in(axis).value_or(0) != 0 || text_in(axis) == "columns";
+}
+
+bool fits_its_receiver(std::string_view method) {
+  const std::optional<Op> op = estimator_method_op(method);
+  return op >= Op::kFit && op <= Op::kFitResample;
+}
+
+Value call_library(Interpreter& in, std::string_view path, Call call) {
+  call.name = path.substr(path.rfind('.') + 1);
+  const std::optional<Op> op = function_op(path);
+  if (!op && !is_known_library(path) && in.is_beside_the_script(path) &&
+      !data_arguments(in, call).empty()) {
+    in.say_not_checked(
+        call.site,
+        std::string(call.name) + " is given data, and its file is not among those being checked.");
+  }
+  return in.as_given(op ? carry_out(in, *op, call) : call_unknown(in, call));
+}
+
+Value call_library_method(Interpreter& in, const Call& call) {
+  Value receiver = call.positional[0];
+  if (Value result = container_method(in, call)) return result;
+  const std::optional<Op> op = estimator_method_op(call.name);
+  if (!as<Estimator>(receiver) && !as<None>(receiver) && fits_its_receiver(call.name)) {
+    in.heap.change(receiver, Estimator{.role = Op::kOtherEstimator,
+                                       .made_at = &call.site,
+                                       .settings = in.heap.print(receiver),
+                                       .settings_vary = receiver->varies});
+  }
+  if (as<Estimator>(receiver)) return op ? estimator_call(in, *op, call) : in.unknown(call.print);
+  if (call.name.starts_with("suggest_")) {
+    Value setting = in.heap.number(std::nullopt);
+    setting->varies = true;
+    return setting;
+  }
+  // A splitter or a fitted transformer of which we saw nothing else.
+  const bool is_given_rows =
+      as<Data>(call.argument(1)) && as<Data>(call.argument(1))->shape == Data::Shape::kRows;
+  if (is_given_rows && op == Op::kSplit) return estimator_call(in, *op, call);
+  if (is_given_rows && (op == Op::kApplyFitted || op == Op::kInvert)) {
+    return in.heap.make(derived(*as<Data>(call.argument(1))));
+  }
+  if (is_given_rows && op == Op::kPredict)
+    return in.heap.make(with_flow(in.heap, *as<Data>(call.argument(1)), {}));
+  return data_method(in, call);
+}
+
+Value call_unknown(Interpreter& in, const Call& call) {
+  const std::vector<Value> arguments = call.all_arguments();
+  std::vector<Data> given = data_arguments(in, call);
+  if (given.size() >= 2 && names_a_metric(call.name)) {
+    if (Value score = score_predictions(in, call)) return score;
+  }
+  compare_with_labels(in, given, call.site);
+  if (given.empty() || std::ranges::any_of(arguments, is_callback)) return in.unknown(call.print);
+  // Of the other arguments, only statistics are likely to end up in the result.
+  const Data first = greatest(given);
+  std::erase_if(given, [](const Data& one) { return one.shape != Data::Shape::kStatistic; });
+  if (first.shape != Data::Shape::kStatistic) given.clear();
+  given.insert(given.begin(), first);
+  Data result = combined(in.heap, given);
+  if (result.is_summary()) return in.heap.make(result);
+  const bool keeps_rows = result.columns->is_lone() || result.shape == Data::Shape::kOneRow;
+  result = blurred(in.heap, result);
+  result.is_frame = false;
+  return in.heap.make(keeps_rows ? result
+                                 : some_rows(in.heap, result, call.print, call.site, call.varies));
+}
+
+}  // namespace assay::code
+// NOLINTEND(misc-no-recursion)

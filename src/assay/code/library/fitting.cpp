@@ -1,0 +1,249 @@
+// Methods of estimators that hold no others.
+
+#include <algorithm>
+
+#include "assay/code/library/effects.h"
+
+// NOLINTBEGIN(misc-no-recursion): the interpreter bounds the depth.
+namespace assay::code {
+namespace {
+
+bool is_transformer(Op role) { return role >= Op::kTransformer && role <= Op::kStateless; }
+
+bool is_composite(Op role) { return role >= Op::kPipeline && role <= Op::kSearch; }
+
+// A network that was made before the folds goes through all of them with its weights.
+Rows rows_remembered(Heap& heap, const Estimator& model, Rows rows, const Call& call) {
+  const bool goes_on = model.role == Op::kNetwork || call.name == "partial_fit";
+  if (!goes_on) return rows;
+  std::vector<Piece> pieces = *rows;
+  for (Piece& piece : pieces) {
+    std::erase_if(piece.sides, [&](Side side) {
+      return model.role == Op::kNetwork && side.cut->kind == Cut::Kind::kFold &&
+             !side.cut->draws_once && side.cut->id > model.cuts_before;
+    });
+  }
+  rows = heap.rows.of(std::move(pieces));
+  return model.learned == nullptr ? rows : heap.rows.chain(model.learned->rows, rows);
+}
+
+const Mark* learning(Heap& heap, const Estimator& estimator, Training training, const Call& call) {
+  if (estimator.role == Op::kStateless ||
+      (estimator.role == Op::kImageGenerator && !estimator.learns_statistics))
+    return nullptr;
+  const Data features = as_data(heap, training.features);
+  const bool is_unsupervised =
+      estimator.role >= Op::kClusterer && estimator.role <= Op::kVectorizer;
+  return heap.ledger.add({.kind = estimator.role == Op::kCategoryEncoder ? Mark::Kind::kVocabulary
+                                                                         : Mark::Kind::kFitted,
+                          .site = &call.site,
+                          .name = std::string(estimator.name),
+                          .rows = rows_remembered(heap, estimator, features.rows, call),
+                          .supervised = training.labels != nullptr && !is_unsupervised &&
+                                        estimator.role != Op::kImageGenerator,
+                          .is_of_a_model = estimator.role < Op::kClusterer});
+}
+
+// `(X, y)`, `[(X, y), ...]`, `[(dataset, "name"), ...]` or datasets.
+std::vector<Value> watched_sets(const Call& call) {
+  Value given =
+      call.argument(Call::kByNameOnly, {"eval_set", "validation_data", "evals", "valid_sets"});
+  if (given == nullptr && call.name == "train") given = call.argument(3);
+  const List* list = as<List>(given);
+  if (list == nullptr) return given == nullptr ? std::vector<Value>() : std::vector{given};
+  if (list->items.empty()) return {};
+  const Data* first = as<Data>(list->items[0]);
+  if (call.keyword("validation_data") || (first != nullptr && first->labels == nullptr))
+    return {list->items[0]};
+  std::vector<Value> sets;
+  for (Value item : list->items) {
+    const List* pair = as<List>(item);
+    sets.push_back(pair != nullptr && !pair->items.empty() ? pair->items[0] : item);
+  }
+  return sets;
+}
+
+void watch(Interpreter& in, const Estimator& model, size_t fit, const std::vector<Value>& sets,
+           const Call& call) {
+  const bool stops =
+      (model.stops_early || stops_early(call)) && truth_of(call.keyword("use_best_model")) != false;
+  for (Value set : sets) {
+    const Data features = as_data(in.heap, set);
+    // The training rows are often watched beside the others.
+    if (sets.size() > 1 && features.rows == in.trace.fits[fit].features.rows) continue;
+    in.add_trial({.fit = fit,
+                  .site = &call.site,
+                  .features = features,
+                  .use = Trial::Use::kMonitored,
+                  .choice = stops ? Trial::Choice::kEarlyStopping : Trial::Choice::kNone,
+                  .is_called_validation = stops || call.keyword("validation_data") != nullptr});
+  }
+}
+
+Value transform_with(Interpreter& in, Value transformer, Value input, const Call& call) {
+  const Estimator estimator = *as<Estimator>(transformer);
+  if (as<Function>(estimator.function)) return in.call(estimator.function, call.with({input}));
+  Data data = derived(as_data(in.heap, input));
+  if (estimator.role == Op::kVectorizer) data = without_origins(in.heap, data);
+  if (estimator.learned != nullptr) data = with_mark(in.heap, data, estimator.learned);
+  // category_encoders returns frames; the others, arrays.
+  data.is_frame &= estimator.name.ends_with("Encoder");
+  Value result = in.heap.make(data);
+  result->print = mix(in.heap.print(input), estimator.settings);
+  result->varies = input->varies || estimator.settings_vary;
+  return result;
+}
+
+Value resampled(Interpreter& in, const Estimator& sampler, Training training, const Call& call) {
+  Call named = call.with({});
+  named.name = sampler.name;
+  const Rows rows = as_data(in.heap, training.features).rows;
+  std::vector<Value> results;
+  for (Value input : {training.features, in.as_given(training.labels)}) {
+    const Data data = derived(as_data(in.heap, input));
+    results.push_back(in.heap.make(
+        sampler.role == Op::kOversampler ? with_copies(in.heap, data, rows, named) : data));
+    results.back()->print = mix(in.heap.print(input), sampler.settings);
+  }
+  return in.heap.list(std::move(results));
+}
+
+Value batches(Interpreter& in, Value generator, const Call& call) {
+  const Training training = training_in(in, call, 1);
+  Value source = as<Text>(training.features) ? in.unknown(in.heap.print(training.features))
+                                             : training.features;
+  Data data = as_data(in.heap, transform_with(in, generator, source, call));
+  if (call.name != "flow") data = blurred(in.heap, data);
+  data.labels = call.name == "flow" ? training.labels : nullptr;
+  data.has_own_labels = true;
+  if (const auto subset = text_in(call.keyword("subset"))) {
+    const Cut* cut =
+        in.heap.rows.cut(print_of("subset"), {.kind = Cut::Kind::kDrawn, .site = &call.site});
+    data = narrowed(in.heap, data, {cut, subset == "training" ? 0 : 1});
+  }
+  return in.heap.make(data);
+}
+
+Value folds_of(Interpreter& in, const Call& call) {
+  const Data data = as_data(in.heap, in.as_given(call.argument(1, {"X"})));
+  return in.heap.make(
+      Folds{data.rows, fold_cut(in.heap, call.positional[0], data.rows, call.site)});
+}
+
+Value reconfigured(Interpreter& in, Op op, const Call& call) {
+  Estimator changed = *as<Estimator>(call.positional[0]);
+  if (op == Op::kResetWeights) {
+    changed.cuts_before = in.heap.rows.cut_count();
+    changed.learned = nullptr;
+  } else {
+    configure(in, changed, std::span(call.positional).subspan(1), call);
+  }
+  in.heap.change(call.positional[0], std::move(changed));
+  return call.positional[0];
+}
+
+}  // namespace
+
+Training training_in(Interpreter& in, const Call& call, size_t first) {
+  Value features =
+      in.as_given(call.argument(first, {"X", "x", "data", "generator", "raw_documents", "dataframe",
+                                        "directory", "train_set", "dtrain", "exog", "texts"}));
+  Value labels = call.argument(first + 1, {"y", "Y", "label", "targets"});
+  const List* pair = as<List>(features);
+  if (labels == nullptr && call.name == "from_tensor_slices" && pair && pair->items.size() == 2)
+    return {pair->items[0], pair->items[1]};
+  if (as<Number>(labels)) labels = nullptr;
+  if (labels == nullptr && as<Data>(features)) labels = as<Data>(features)->labels;
+  return {features, labels};
+}
+
+void fit_model(Interpreter& in, Value model, Training training, const Call& call) {
+  Heap& heap = in.heap;
+  Estimator fitted = *as<Estimator>(model);
+  if (fitted.features != nullptr) training = {fitted.features, fitted.labels};
+  if (as<None>(training.features)) return;
+  std::vector<Value> watched = watched_sets(call);
+  Data features = as_data(heap, training.features);
+  std::optional<Data> labels =
+      training.labels ? std::optional(as_data(heap, training.labels)) : std::nullopt;
+  if (number_in(call.keyword("validation_split"))
+              .value_or(call.keyword("validation_split") ? 1 : 0) != 0 &&
+      watched.empty()) {
+    const Cut* cut = heap.rows.cut(mix(print_of(features.rows), 0x7673),
+                                   {.kind = Cut::Kind::kDrawn, .site = &call.site});
+    watched.push_back(heap.make(narrowed(heap, features, {cut, 1})));
+    features = narrowed(heap, features, {cut, 0});
+    if (labels) labels = narrowed(heap, *labels, {cut, 0});
+  }
+  fitted.learned = learning(heap, fitted, {heap.make(features), training.labels}, call);
+  const bool predicts = !is_transformer(fitted.role) || fitted.role == Op::kSupervisedTransformer;
+  const bool is_supervised = labels || features.has_own_labels || fitted.role == Op::kNetwork;
+  fitted.fit.reset();
+  if (predicts && is_supervised && fitted.role != Op::kClusterer &&
+      fitted.role != Op::kImageGenerator) {
+    fitted.fit = in.trace.fits.size();
+    in.trace.fits.push_back({.site = &call.site,
+                             .model = fitted.name,
+                             .features = features,
+                             .labels = labels,
+                             .rows = fitted.learned->rows,
+                             .settings = fitted.settings,
+                             .features_print = heap.print(training.features),
+                             .tuned_on = fitted.tuned_on,
+                             .varies = fitted.settings_vary || training.features->varies,
+                             .is_baseline = fitted.role == Op::kBaseline,
+                             .only_transforms = fitted.role == Op::kSupervisedTransformer});
+    watch(in, fitted, *fitted.fit, watched, call);
+  }
+  heap.change(model, std::move(fitted));
+}
+
+Value predict_with(Interpreter& in, Value model, Value features, const Call& call) {
+  const Estimator fitted = *as<Estimator>(model);
+  if (as<None>(features) && fitted.features != nullptr) features = fitted.features;
+  Data given = as_data(in.heap, features);
+  if (fitted.formula_columns != nullptr)
+    given = select_columns(in, given, fitted.formula_columns, false);
+  Marks marks = fitted.learned != nullptr ? Marks(fitted.learned) : Marks();
+  if (fitted.fit) {
+    const size_t trial = in.add_trial({.fit = *fitted.fit, .site = &call.site, .features = given});
+    marks.add(
+        in.heap.ledger.add({.kind = Mark::Kind::kPrediction, .site = &call.site, .trial = trial}));
+  }
+  Data predictions = with_flow(in.heap, given, {marks});
+  predictions.labels = nullptr;
+  return in.heap.make(predictions);
+}
+
+Value estimator_call(Interpreter& in, Op op, const Call& call) {
+  if (op == Op::kSplit) return folds_of(in, call);
+  Value self = call.positional[0];
+  const Estimator estimator = *as<Estimator>(self);
+  if (op == Op::kConfigure || op == Op::kResetWeights) return reconfigured(in, op, call);
+  if (op == Op::kBatches) return batches(in, self, call);
+  if (is_composite(estimator.role)) return composite_call(in, op, call);
+  const Training training = training_in(in, call, 1);
+  if (op == Op::kFitResample) return resampled(in, estimator, training, call);
+  if (op <= Op::kFitPredict) fit_model(in, self, training, call);
+  switch (op) {
+    case Op::kFit:
+      return self;
+    case Op::kFitTransform:
+    case Op::kApplyFitted:
+      return transform_with(in, self, training.features, call);
+    case Op::kInvert:
+      return in.heap.make(derived(as_data(in.heap, training.features)));
+    case Op::kScore:
+      return in.heap.make(
+          score_of(in, *as<Data>(predict_with(in, self, training.features, call)), call.site));
+    case Op::kWhatWasLearned:
+      return in.heap.make(summary(in.heap, estimator.learned && estimator.learned->supervised
+                                               ? Marks(estimator.learned)
+                                               : Marks()));
+    default:
+      return predict_with(in, self, training.features, call);
+  }
+}
+
+}  // namespace assay::code
+// NOLINTEND(misc-no-recursion)

@@ -1,0 +1,186 @@
+// Subscripts: which key is of rows and which of columns, and picking the columns.
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "assay/code/library/effects.h"
+
+// NOLINTBEGIN(misc-no-recursion): the interpreter bounds the depth.
+namespace assay::code {
+namespace {
+
+bool is_of_names(const Object* key) {
+  const List* list = as<List>(key);
+  if (list == nullptr) return as<Text>(key) || as<Names>(key);
+  return std::ranges::any_of(list->items,
+                             [](Value item) { return as<Text>(item) || as<Names>(item); });
+}
+
+// `df[key]`: columns or rows, by what the key is.
+Keys keys_for_one(Value object, Value key, const Node& site) {
+  const Data& data = *as<Data>(object);
+  if (is_of_names(key) || (data.is_frame && (as<Number>(key) || as<List>(key))))
+    return {.object = object, .columns = key};
+  const Data* chooser = as<Data>(key);
+  if (as<Slice>(key) || as<Number>(key) || data.columns->is_lone() || data.is_summary() ||
+      (chooser && (chooser->mask || !chooser->columns->rest.recodes.empty()))) {
+    return {object, key};
+  }
+  const bool is_named_so = site.children.size() > 1 && names_columns(site[1].text);
+  const bool is_one = chooser && chooser->shape <= Data::Shape::kOneRow;
+  if (is_named_so || (data.is_frame && is_one)) return {.object = object, .columns = key};
+  const auto is_followed = [](Side side) { return side.cut->kind != Cut::Kind::kOpaque; };
+  const bool is_positions =
+      !data.is_frame && chooser &&
+      (chooser->shuffled_at || std::ranges::any_of(chooser->rows->front().sides, is_followed));
+  return {.object = object, .rows = key, .either = !is_positions};
+}
+
+Data by_names(Heap& heap, const Data& data, const Names& names) {
+  Columns columns = *data.columns;
+  if (!names.of || names.of->is_lone()) {
+    columns = *blurred(heap, data).columns;
+  } else if (names.of->open.empty()) {
+    std::vector<std::string> known;
+    for (const NamedFlow& column : names.of->named) known.push_back(column.name);
+    columns = heap.ledger.pick(columns, known);
+  } else {
+    const OpenTable& table = names.of->open.back();
+    for (const std::string& name : table.dropped) {
+      if (!names.of->find(name)) columns.drop(name);
+    }
+    // A column that was made after the names were taken is not among them.
+    for (NamedFlow& column : columns.named) {
+      if (!names.of->find(column.name)) column.flow = {column.flow.marks.doubtful()};
+    }
+    const bool is_same_table = std::ranges::count(columns.open, table.id, &OpenTable::id) != 0;
+    if (!is_same_table) columns = *blurred(heap, with_columns(heap, data, columns)).columns;
+  }
+  columns.mark(names.marks);
+  return with_columns(heap, data, std::move(columns));
+}
+
+std::optional<Columns> by_position(Heap& heap, const Columns& columns, Value key) {
+  if (const auto position = number_in(key))
+    return Columns{.rest = heap.ledger.pick_position(columns, *position)};
+  if (const List* list = as<List>(key);
+      list && list->exact &&
+      std::ranges::all_of(list->items, [](Value one) { return number_in(one).has_value(); })) {
+    Columns picked;
+    for (Value item : list->items)
+      picked.set(fmt::format("\1{}", *number_in(item)),
+                 heap.ledger.pick_position(columns, *number_in(item)));
+    return picked;
+  }
+  const Slice* slice = as<Slice>(key);
+  if (slice == nullptr || slice->step != nullptr) return std::nullopt;
+  const auto start = slice->start == nullptr ? 0.0 : number_in(slice->start);
+  if (!start || (slice->stop != nullptr && !number_in(slice->stop))) return std::nullopt;
+  return heap.ledger.pick_positions(columns, *start, number_in(slice->stop));
+}
+
+// `data["train"]` of an archive or a dict that was loaded.
+std::optional<Data> named_part(Interpreter& in, Value object, Value key, const Node& site) {
+  const Data& data = *as<Data>(object);
+  const Called called = part_named_by(text_in(key).value_or(""));
+  if (called == Called::kNothing || data.is_frame || data.is_summary() ||
+      data.columns->find(*text_in(key)))
+    return std::nullopt;
+  const Cut* cut = in.heap.rows.cut(mix(print_of(data.rows), 0x6e70),
+                                    {.kind = Cut::Kind::kOpaque, .site = &site});
+  Data part = narrowed(in.heap, blurred(in.heap, data), {cut, static_cast<int>(called) - 1});
+  part.called = called;
+  return part;
+}
+
+Value data_item(Interpreter& in, const Keys& keys, const Node& site) {
+  Data data = *as<Data>(keys.object);
+  if (const auto part = named_part(in, keys.object, keys.rows ? keys.rows : keys.columns, site))
+    return in.heap.make(*part);
+  if (keys.columns != nullptr) data = select_columns(in, data, keys.columns, keys.by_position);
+  if (keys.rows != nullptr) {
+    data = keys.either ? some_rows(in.heap, select_columns(in, data, keys.rows, false),
+                                   in.heap.print(keys.rows), site, keys.rows->varies)
+                       : select_rows(in, data, keys.rows, site);
+  } else if (text_in(keys.columns) || (as<Text>(keys.columns) && !data.is_summary())) {
+    data.frame = keys.object;
+    data.column = text_in(keys.columns).value_or("");
+  }
+  if (keys.rows == nullptr && keys.columns == nullptr) data = derived(data);
+  return in.heap.make(data);
+}
+
+Value step_of(Interpreter& in, const Estimator& pipeline, Value key) {
+  for (const Step& step : pipeline.steps) {
+    if (text_in(key) == step.name) return step.estimator;
+  }
+  if (!pipeline.steps.empty() && number_in(key) == -1) return pipeline.steps.back().estimator;
+  const Slice* slice = as<Slice>(key);
+  if (slice == nullptr || pipeline.steps.empty() || number_in(slice->stop) != -1)
+    return in.unknown();
+  Estimator front = pipeline;
+  front.steps.pop_back();
+  return in.heap.make(std::move(front));
+}
+
+}  // namespace
+
+Keys keys_for(Value object, std::span<const Value> keys, const Node& site) {
+  const Method* accessor = as<Method>(object);
+  if (accessor != nullptr) object = accessor->receiver;
+  if (!as<Data>(object) || keys.empty()) return {object};
+  if (accessor == nullptr && keys.size() == 1) return keys_for_one(object, keys[0], site);
+  const auto is_no_key = [](Value key) {
+    return is_whole(key) || as<None>(key) ||
+           (as<Symbol>(key) && as<Symbol>(key)->path.ends_with("newaxis"));
+  };
+  Keys found{.object = object, .rows = is_no_key(keys[0]) ? nullptr : keys[0]};
+  found.by_position = accessor == nullptr || accessor->name.starts_with('i');
+  const auto columns = std::ranges::find_if_not(keys.subspan(1), is_no_key);
+  if (columns != keys.end()) found.columns = *columns;
+  // Of three axes, we cannot tell which the columns are.
+  if (keys.size() > 2 && !as<None>(keys.back())) found.by_position = false;
+  return found;
+}
+
+Data select_columns(Interpreter& in, const Data& data, Value key, bool is_by_position) {
+  Heap& heap = in.heap;
+  if (data.shape == Data::Shape::kStatistic) return derived(data);
+  if (const auto name = text_in(key))
+    return with_flow(heap, data, heap.ledger.pick(*data.columns, std::string(*name)));
+  if (const Names* names = as<Names>(key)) return by_names(heap, data, *names);
+  if (const auto names = texts_in(key); names && !names->empty())
+    return with_columns(heap, data, heap.ledger.pick(*data.columns, *names));
+  if (is_by_position && !data.columns->is_lone()) {
+    if (auto columns = by_position(heap, *data.columns, key))
+      return with_columns(heap, data, std::move(*columns));
+  }
+  Columns columns = *blurred(heap, data).columns;
+  if (as<Text>(key) || as<Number>(key)) columns.open.clear();
+  const std::optional<Data> chooser = data_in(heap, key);
+  if (chooser && chooser->is_summary()) columns.mark(chooser->columns->all_marks());
+  return with_columns(heap, data, std::move(columns));
+}
+
+Value get_item(Interpreter& in, Value object, std::span<const Value> keys, const Node& site) {
+  if (keys.empty()) return in.unknown();
+  if (const Symbol* symbol = as<Symbol>(object)) {
+    if (symbol->path == "numpy.c_" || symbol->path == "numpy.r_") {
+      return in.heap.make(
+          concatenated(in, {{keys.begin(), keys.end()}}, symbol->path == "numpy.c_", {site, "r_"}));
+    }
+    object = in.unknown(in.heap.print(object));
+  }
+  if (const Estimator* pipeline = as<Estimator>(object)) return step_of(in, *pipeline, keys[0]);
+  if (as<Namespace>(object) && in.member(object, "__getitem__")) {
+    return in.call_method(object, "__getitem__", {.site = site, .positional = {keys[0]}});
+  }
+  const Keys found = keys_for(object, keys, site);
+  if (as<Data>(found.object)) return data_item(in, found, site);
+  return container_item(
+      in, object, keys.size() == 1 ? keys[0] : in.heap.list({keys.begin(), keys.end()}), site);
+}
+
+}  // namespace assay::code
+// NOLINTEND(misc-no-recursion)

@@ -1,0 +1,98 @@
+// Putting tables together.
+
+#include <algorithm>
+
+#include "assay/code/library/effects.h"
+
+// NOLINTBEGIN(misc-no-recursion): the interpreter bounds the depth.
+namespace assay::code {
+namespace {
+
+// Two columns of the same rows, one above the other, are not copies of each other.
+bool repeats_rows(const Data& first, const Data& second) {
+  if (first.shape != Data::Shape::kRows || second.shape != Data::Shape::kRows) return false;
+  const Marks& one = first.columns->rest.recodes;
+  const Marks& other = second.columns->rest.recodes;
+  if (!one.empty() && !other.empty() && one.shared_with(other).empty()) return false;
+  return covers(first.rows, second.rows) || covers(second.rows, first.rows);
+}
+
+Data merged(Interpreter& in, const Call& call) {
+  const std::optional<Data> left = data_in(in.heap, call.argument(0, {"left"}));
+  const std::optional<Data> right = data_in(in.heap, call.argument(1, {"right", "other"}));
+  if (!left || !right) return subject_of(in, call);
+  Data both = side_by_side(in.heap, std::vector{*left, *right});
+  const Data& table = right->is_summary() ? *right : *left;
+  if (!table.is_summary() || both.is_summary()) return both;
+  // The summary's columns have no names that we know, and the frame's own are untouched by it.
+  const Data& frame = right->is_summary() ? *left : *right;
+  Columns columns = *frame.columns;
+  columns.rest.marks.add(table.columns->all_marks().doubtful());
+  columns.set('\1' + std::to_string(in.heap.unique()),
+              {table.columns->all_marks().without(Mark::Kind::kColumn)});
+  for (const NamedFlow& column : table.columns->named) {
+    if (!columns.find(column.name))
+      columns.set(column.name, {column.flow.marks.without(Mark::Kind::kColumn)});
+  }
+  return with_columns(in.heap, frame, std::move(columns));
+}
+
+}  // namespace
+
+Data with_copies(Heap& heap, const Data& data, Rows copied, const Call& call) {
+  return with_mark(heap, data,
+                   heap.ledger.add({.kind = Mark::Kind::kCopies,
+                                    .site = &call.site,
+                                    .name = std::string(call.name),
+                                    .rows = copied}));
+}
+
+Data concatenated(Interpreter& in, const List& items, bool along_columns, const Call& call) {
+  std::vector<Data> parts;
+  for (Value item : items.items) {
+    if (auto part = data_in(in.heap, item)) parts.push_back(std::move(*part));
+  }
+  if (parts.empty()) return new_source(in.heap, in.heap.unique(), Data::Shape::kMadeUp);
+  if (along_columns) return side_by_side(in.heap, parts);
+  Data whole = stacked(in.heap, parts);
+  in.heap.spend(parts.size() * parts.size() / 4);
+  for (auto second = parts.begin(); items.exact && second != parts.end(); ++second) {
+    const auto first = std::find_if(parts.begin(), second,
+                                    [&](const Data& one) { return repeats_rows(one, *second); });
+    // Copies that were made before have their own line.
+    if (first == second || whole.columns->all_marks().first(Mark::Kind::kCopies)) continue;
+    return with_copies(in.heap, whole,
+                       covers(first->rows, second->rows) ? second->rows : first->rows, call);
+  }
+  return whole;
+}
+
+Value joining_call(Interpreter& in, Op op, const Call& call) {
+  if (op == Op::kMerge) return in.heap.make(merged(in, call));
+  if (op == Op::kRepeat) {
+    const Data data = subject_of(in, call);
+    const bool adds_rows = data.shape == Data::Shape::kRows && !is_along_columns(call, 2);
+    return in.heap.make(adds_rows ? with_copies(in.heap, data, data.rows, call) : derived(data));
+  }
+  if (op == Op::kAppend) {
+    List parts{{in.as_given(call.argument(0, {"arr"})),
+                in.as_given(call.argument(1, {"other", "values"}))}};
+    return in.heap.make(concatenated(in, parts, is_along_columns(call, 2), call));
+  }
+  Value given = in.as_given(call.argument(0, {"objs", "tup", "blocks"}));
+  const List parts = as<Dict>(given) ? *as<List>(in.call_method(given, "values", {call.site}))
+                                     : library_items(in, given, call.site);
+  if (as<Data>(given)) return in.heap.make(derived(*as<Data>(given)));
+  bool along_columns = op == Op::kStackColumns || (op == Op::kConcat && is_along_columns(call, 1));
+  // hstack puts arrays of one dimension end to end.
+  if (call.name == "hstack" && parts.items.size() > 1 && as<Data>(parts.items[0]) &&
+      as<Data>(parts.items[1])) {
+    const Data& first = *as<Data>(parts.items[0]);
+    const Data& second = *as<Data>(parts.items[1]);
+    along_columns = first.columns->rest.recodes.shared_with(second.columns->rest.recodes).empty();
+  }
+  return in.heap.make(concatenated(in, parts, along_columns, call));
+}
+
+}  // namespace assay::code
+// NOLINTEND(misc-no-recursion)

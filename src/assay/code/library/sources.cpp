@@ -1,0 +1,118 @@
+// Where rows come from.
+
+#include <algorithm>
+
+#include "assay/code/library/effects.h"
+
+// NOLINTBEGIN(misc-no-recursion): the interpreter bounds the depth.
+namespace assay::code {
+namespace {
+
+// The same file gives the same rows, however it is parsed, unless only a part is read.
+Print file_print(Interpreter& in, const Call& call) {
+  Value path = call.argument(0, {"filepath_or_buffer", "path", "io", "file", "fname", "sql"});
+  if (path == nullptr || !call.name.starts_with("read_")) return call.print;
+  Print print = in.heap.print(path);
+  for (const auto* part : {"skiprows", "nrows", "sheet_name", "key", "params", "filters"}) {
+    print = mix(print, in.heap.print(call.keyword(part)));
+  }
+  const bool second_is_part = call.name == "read_excel" || call.name == "read_hdf";
+  return second_is_part ? mix(print, in.heap.print(call.argument(1))) : print;
+}
+
+Value features_and_labels(Heap& heap, Print print, bool varies) {
+  const Data features = new_source(heap, print, Data::Shape::kRows, varies);
+  return heap.list(
+      {heap.make(features),
+       heap.make(
+           with_flow(heap, features, heap.ledger.pick(heap.ledger.unknown_columns(), "target")))});
+}
+
+Value read(Interpreter& in, Op op, const Call& call) {
+  if (op == Op::kGenerate || call.is_set("return_X_y")) {
+    const bool repeats = op != Op::kGenerate || call.keyword("random_state") != nullptr;
+    return features_and_labels(in.heap, repeats ? call.print : in.heap.unique(), call.varies);
+  }
+  Data data = new_source(in.heap, file_print(in, call), Data::Shape::kRows, call.varies);
+  data.is_frame = op == Op::kReadTable;
+  if (const auto path = text_in(call.argument(0)))
+    data.called = part_named_by(path->substr(path->rfind('/') + 1));
+  Columns columns = *data.columns;
+  for (const std::string& name :
+       texts_in(call.keyword("index_col")).value_or(std::vector<std::string>()))
+    columns.drop(name);
+  return in.heap.make(with_columns(in.heap, data, std::move(columns)));
+}
+
+Value drawn(Interpreter& in, Op op, const Call& call) {
+  const std::optional<Data> given =
+      op == Op::kPermutation ? data_in(in.heap, call.argument(0)) : std::nullopt;
+  const Print print = in.heap.unique();
+  Data data = given ? derived(*given) : new_source(in.heap, print, Data::Shape::kMadeUp);
+  std::vector<Data> statistics = data_arguments(in, call);
+  std::erase_if(statistics, [](const Data& one) { return !one.is_summary(); });
+  if (op == Op::kRandom && !statistics.empty()) return in.heap.make(combined(in.heap, statistics));
+  data.shuffled_at = &call.site;
+  data.order = print;
+  Value value = in.heap.make(data);
+  value->print = print;
+  return value;
+}
+
+Value frame(Interpreter& in, const Call& call) {
+  Value content = call.argument(0, {"data"});
+  Data data = data_in(in.heap, content)
+                  .value_or(new_source(in.heap, content ? call.print : in.heap.unique(),
+                                       Data::Shape::kMadeUp));
+  Value names = call.argument(2, {"columns"});
+  const auto texts = texts_in(names);
+  if (data.is_summary()) {
+    data = summary(in.heap, data.columns->all_marks(), Data::Shape::kSummaryTable);
+  } else if (texts && texts->size() == 1) {
+    data = with_columns(in.heap, data, {.named = {{texts->front(), data.columns->flat()}}});
+  } else if (data.columns->is_lone()) {
+    const Mark* source = data.columns->rest.recodes.first(Mark::Kind::kColumn);
+    data = with_columns(in.heap, data,
+                        source ? Columns{.named = {{source->name, data.columns->rest}}}
+                               : in.heap.ledger.unknown_columns(data.columns->rest.marks));
+  } else if (names != nullptr && !(as<Names>(names) && as<Names>(names)->of)) {
+    const bool are_known = texts && std::ranges::all_of(*texts, [&](const std::string& name) {
+                             return data.columns->find(name) != nullptr;
+                           });
+    data = are_known ? select_columns(in, data, names, false) : blurred(in.heap, data);
+  }
+  data = derived(data);
+  data.is_frame = true;
+  return in.heap.make(data);
+}
+
+Value labelled_set(Interpreter& in, const Call& call) {
+  const Training training = training_in(in, call, 0);
+  Data data = derived(as_data(in.heap, training.features));
+  data.labels = training.labels;
+  return in.heap.make(data);
+}
+
+}  // namespace
+
+Value source_call(Interpreter& in, Op op, const Call& call) {
+  switch (op) {
+    case Op::kMakeUp: {
+      const bool is_blank_array = call.name != "arange" && call.name != "linspace";
+      return in.heap.make(new_source(in.heap, is_blank_array ? in.heap.unique() : call.print,
+                                     Data::Shape::kMadeUp));
+    }
+    case Op::kRandom:
+    case Op::kPermutation:
+      return drawn(in, op, call);
+    case Op::kFrame:
+      return frame(in, call);
+    case Op::kLabelledSet:
+      return labelled_set(in, call);
+    default:
+      return read(in, op, call);
+  }
+}
+
+}  // namespace assay::code
+// NOLINTEND(misc-no-recursion)

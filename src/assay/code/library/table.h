@@ -1,0 +1,157 @@
+#pragma once
+
+// All that Assay knows of libraries by name. The other files of this folder say what each Op does.
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace assay::code {
+
+enum class Op : uint8_t {
+  // Python.
+  kLength,
+  kRange,
+  kEnumerate,
+  kZip,
+  kProduct,
+  kSequence,
+  kDictionary,
+  kScalar,
+  kText,
+  kMap,
+  kNext,
+  kPassThrough,
+  kClone,
+  kGetAttribute,
+  kQuestion,
+  kShow,
+  kTuner,
+  kNotFollowed,
+  // Sources.
+  kReadTable,
+  kLoad,
+  kGenerate,
+  kMakeUp,
+  kRandom,
+  kPermutation,
+  kFrame,
+  kLabelledSet,
+  // Row by row.
+  kKeep,
+  kToArray,
+  kCombine,
+  kObscure,
+  kIsMissing,
+  kIsPresent,
+  kIsIn,
+  kWhere,
+  kToDate,
+  kDummies,
+  kFill,
+  kApply,
+  kElementwise,
+  kPipe,
+  kSort,
+  // Columns.
+  kDrop,
+  kPop,
+  kAssign,
+  kInsert,
+  kRename,
+  kSetIndex,
+  kGet,
+  kUpdate,
+  // Statistics.
+  kStatistic,
+  kCorrelation,
+  kInventory,
+  kWholeColumn,
+  kBins,
+  kGroupBy,
+  kAggregate,
+  kTransform,
+  // Time.
+  kShift,
+  kDifference,
+  kRolling,
+  kCumulative,
+  kBackfill,
+  kByPeriod,
+  // Rows.
+  kConcat,
+  kAppend,
+  kStackRows,
+  kStackColumns,
+  kMerge,
+  kRepeat,
+  kSample,
+  kResample,
+  kShuffle,
+  kShuffleInPlace,
+  kHead,
+  kTail,
+  kQuery,
+  kTake,
+  kDelete,
+  kTrainTestSplit,
+  kSplitAt,
+  // Scores.
+  kMetric,
+  kCrossValidate,
+  kCrossPredict,
+  kTrainBooster,
+  kCrossValidateBooster,
+  // Methods of estimators.
+  kFit,
+  kFitTransform,
+  kFitPredict,
+  kFitResample,
+  kApplyFitted,
+  kInvert,
+  kPredict,
+  kScore,
+  kSplit,
+  kBatches,
+  kWhatWasLearned,
+  kConfigure,
+  kResetWeights,
+  // Classes. These come last.
+  kModel,
+  kNetwork,  // A second fit goes on from the first.
+  kBaseline,
+  kLabelsFirstModel,
+  kFormulaModel,
+  kClusterer,
+  kTransformer,
+  kVectorizer,
+  kSupervisedTransformer,
+  kCategoryEncoder,
+  kStateless,
+  kOversampler,
+  kUndersampler,
+  kPipeline,
+  kUnion,
+  kColumnTransformer,
+  kSearch,
+  kFolds,
+  kShuffledFolds,
+  kGroupFolds,
+  kStopper,
+  kImageGenerator,
+  kOtherEstimator,
+};
+
+inline bool is_class(Op op) { return op >= Op::kModel; }
+
+// By dotted name, such as `sklearn.decomposition.PCA`.
+std::optional<Op> function_op(std::string_view path);
+std::optional<Op> data_method_op(std::string_view name);
+std::optional<Op> estimator_method_op(std::string_view name);
+
+bool is_known_library(std::string_view path);
+
+// What a name that nothing has bound most likely is: `len`, `np`, `train_test_split`.
+std::optional<std::string_view> path_of_unbound(std::string_view name);
+
+}  // namespace assay::code

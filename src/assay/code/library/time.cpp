@@ -1,0 +1,92 @@
+// Operations that reach into earlier or later rows.
+
+#include <algorithm>
+
+#include "assay/code/library/effects.h"
+
+// NOLINTBEGIN(misc-no-recursion): the interpreter bounds the depth.
+namespace assay::code {
+namespace {
+
+bool is_negative(const Object* periods) {
+  if (const Number* number = as<Number>(periods))
+    return number->value ? *number->value < 0 : number->negated;
+  return as<Data>(periods) && as<Data>(periods)->negated;
+}
+
+Data reaching(Heap& heap, const Data& data, Mark::Kind kind, const Call& call) {
+  Data result = with_mark(
+      heap, data,
+      heap.ledger.add({.kind = kind, .site = &call.site, .name = std::string(call.name)}));
+  result.grouped_by = nullptr;
+  return result;
+}
+
+Data shifted(Heap& heap, const Data& data, const Call& call) {
+  Value periods = call.argument(1, {"periods", "shift"});
+  if (number_in(periods) == 0 || is_along_columns(call, Call::kByNameOnly)) return derived(data);
+  Data moved = without_origins(heap, data);
+  if (is_negative(periods)) return reaching(heap, moved, Mark::Kind::kLaterRows, call);
+  // A lag of the label is how a past label is used: it undoes the lead that made the label.
+  Columns columns = *moved.columns;
+  columns.each_flow([](Flow& flow) { flow.marks = flow.marks.without(Mark::Kind::kLaterRows); });
+  return reaching(heap, with_columns(heap, moved, std::move(columns)), Mark::Kind::kEarlierRows,
+                  call);
+}
+
+Data differenced(Heap& heap, const Data& data, const Call& call) {
+  if (is_along_columns(call, 2)) return derived(data);
+  Columns columns = *data.columns;
+  columns.each_flow([](Flow& flow) { flow.recodes = {}; });
+  if (!columns.open.empty()) columns.open = heap.ledger.unknown_columns().open;
+  const bool is_ahead = is_negative(call.argument(1, {"periods"}));
+  return reaching(heap, with_columns(heap, data, std::move(columns)),
+                  is_ahead ? Mark::Kind::kLaterRows : Mark::Kind::kEarlierRows, call);
+}
+
+Data windows(Heap& heap, const Data& data, const Call& call) {
+  const bool is_centred =
+      truth_of(call.name == "rolling" ? call.argument(3, {"center"}) : nullptr).value_or(false);
+  const bool leaves_own_row_out =
+      text_in(call.keyword("closed")) == "left" || text_in(call.keyword("closed")) == "neither";
+  Data result =
+      reaching(heap, leaves_own_row_out || is_centred ? without_origins(heap, data) : data,
+               is_centred ? Mark::Kind::kLaterRows : Mark::Kind::kEarlierRows, call);
+  result.windowed = true;
+  return result;
+}
+
+}  // namespace
+
+Data backfilled(Heap& heap, const Data& data, const Call& call) {
+  if (is_along_columns(call, Call::kByNameOnly)) return derived(data);
+  return reaching(heap, data, Mark::Kind::kBackfill, call);
+}
+
+Value time_call(Interpreter& in, Op op, const Call& call) {
+  Heap& heap = in.heap;
+  Data data = subject_of(in, call);
+  if (data.shape == Data::Shape::kOneRow || data.shape == Data::Shape::kStatistic)
+    return heap.make(derived(data));
+  switch (op) {
+    case Op::kShift:
+      return heap.make(shifted(heap, data, call));
+    case Op::kDifference:
+      return heap.make(differenced(heap, data, call));
+    case Op::kRolling:
+      return heap.make(windows(heap, data, call));
+    case Op::kBackfill:
+      return heap.make(backfilled(heap, data, call));
+    case Op::kByPeriod:
+      // Each period's statistic is of that period's rows alone.
+      data.windowed = true;
+      return heap.make(derived(data));
+    default:
+      // `cumsum() - y` is the usual way to leave a row's own label out.
+      data.grouped_by = nullptr;
+      return heap.make(without_origins(heap, data));
+  }
+}
+
+}  // namespace assay::code
+// NOLINTEND(misc-no-recursion)

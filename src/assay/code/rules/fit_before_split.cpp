@@ -1,0 +1,97 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "assay/code/rules/trials.h"
+
+namespace assay::code {
+namespace {
+
+bool learned_from_trial(const Held& held, const Fit& fit, const Trial& trial,
+                        const Marks& in_training) {
+  const Mark& mark = *held.mark;
+  const Rows tried = trial.features.rows;
+  if (!mark.is_learned() || (mark.is_of_a_model && !held.certain)) return false;
+  // A filter that parts the two sides, such as the 80th percentile of time, is the split itself.
+  if (mark.through && !(has_side(tried, *mark.through) && has_side(fit.rows, *mark.through)))
+    return false;
+  for (const Side side : sides_apart(mark.rows, tried)) {
+    // Out of fold, or on the training side of a split that we cannot see the other side of.
+    if (side.cut->kind == Cut::Kind::kFold || has_side(fit.rows, side)) return false;
+  }
+  if (relate(mark.rows, tried, Filters::kAreIndependent) != Relation::kOverlap) return false;
+  // What was learned from the test part and stayed there is CODE_REFIT_ON_TEST's.
+  return in_training.has(&mark) || overlap(mark.rows, fit.rows);
+}
+
+bool uses_target(const Mark& mark, const Fit& fit) {
+  return mark.supervised || (mark.inputs && fit.labels && find_target(*mark.inputs, *fit.labels));
+}
+
+Charge charge_of_learning(const Mark& mark, const Trace& trace, const Trial& trial) {
+  const bool supervised = uses_target(mark, trace.fits[trial.fit]);
+  const bool is_shown = trial.use == Trial::Use::kScored;
+  const bool is_sure = !mark.name.empty();
+  Severity severity = is_shown && is_sure ? Severity::kHigh : Severity::kMedium;
+  if (supervised) severity = static_cast<Severity>(static_cast<int>(severity) + 1);
+  const Cut* split = split_of(trace, trial);
+  const bool in_folds =
+      trial.cross_validated || (split != nullptr && split->kind == Cut::Kind::kFold);
+  std::string_view fate = is_shown ? "scored" : "predicted";
+  if (trial.use == Trial::Use::kMonitored) fate = "used to validate the model";
+  return {
+      .site = mark.site,
+      .severity = severity,
+      .basis = is_sure ? Basis::kProved : Basis::kSuspected,
+      .message = fmt::format("{} {} rows{} that are later {}{}.", describe_learner(mark),
+                             mark.kind == Mark::Kind::kStatistic ? "is taken over" : "is fitted on",
+                             supervised ? ", and their target values," : "", fate,
+                             in_folds ? " as held-out folds" : " as held out"),
+      .remedy =
+          in_folds
+              ? "Learn it inside each fold: make it a step of a Pipeline, and cross-validate that."
+              : "",
+      .related = story_of(trace, trial),
+      .evidence = {{"step", mark.name}, {"uses_target", supervised}, {"scored", is_shown}}};
+}
+
+std::vector<Charge> check_learning(const Trace& trace) {
+  std::vector<Charge> charges;
+  for (const Trial& trial : trace.trials) {
+    if (tried_on(trace, trial) != TriedOn::kHeldOutRows) continue;
+    const Fit& fit = trace.fits[trial.fit];
+    Marks in_training = marks_on(fit.features);
+    // A statistic in the labels defines them, but a scaler of the labels is a step like any other.
+    if (fit.labels) {
+      in_training.add(marks_on(*fit.labels).where([](const Mark& mark) {
+        return mark.kind == Mark::Kind::kFitted && mark.name.ends_with("Scaler");
+      }));
+    }
+    Marks marks = marks_on(trial.features);
+    marks.add(in_training);
+    for (const Held& held : marks) {
+      if (learned_from_trial(held, fit, trial, in_training))
+        charges.push_back(charge_of_learning(*held.mark, trace, trial));
+    }
+  }
+  return charges;
+}
+
+}  // namespace
+
+constexpr CodeRule kFitBeforeSplit{
+    {.code = "CODE_FIT_BEFORE_SPLIT",
+     .category = Category::kCode,
+     .severity = Severity::kHigh,
+     .finds =
+         "A scaler, imputer, vectoriser, projection, feature selector, target encoder or "
+         "hand-written statistic that is learned from rows on which a model is later evaluated.",
+     .why = "The model was prepared with knowledge of its test rows, which new data will not give "
+            "it. The gain is often small for a scaler. With the target it can make noise look "
+            "predictive, so that is critical. Rows that are only predicted, or that only guide a "
+            "search, lower the severity by one step.",
+     .remedy = "Split first, learn it from the training rows alone, and apply it unchanged to the "
+               "others."},
+    check_learning};
+
+}  // namespace assay::code

@@ -1,0 +1,87 @@
+#include <fmt/core.h>
+
+#include "assay/code/rules/trials.h"
+
+namespace assay::code {
+namespace {
+
+using Related = std::vector<std::pair<std::string_view, const Node*>>;
+
+void charge_later_rows(const Fit& fit, const Related& story, std::vector<Charge>& charges) {
+  const Marks features = marks_on(fit.features);
+  const Marks labels = fit.labels ? marks_on(*fit.labels) : Marks();
+  const bool is_in_time = features.first(Mark::Kind::kEarlierRows) ||
+                          features.first(Mark::Kind::kLaterRows) ||
+                          labels.first(Mark::Kind::kLaterRows) || features.first(Mark::Kind::kDate);
+  for (const auto& [mark, certain] : features) {
+    // Where we cannot tell which columns were picked, the one that made the label was left out.
+    if (!certain && labels.has(mark)) continue;
+    if (mark->kind == Mark::Kind::kLaterRows) {
+      charges.push_back(
+          {.site = mark->site,
+           .severity = certain ? Severity::kCritical : Severity::kMedium,
+           .basis = certain ? Basis::kProved : Basis::kSuspected,
+           .message = fmt::format(
+               "{} takes values from later rows, and {} the features.",
+               mark->name == "rolling" ? "A centred window" : "A negative " + mark->name,
+               certain ? "reaches" : "may reach"),
+           .related = story,
+           .evidence = {{"step", mark->name}}});
+    } else if (mark->kind == Mark::Kind::kBackfill) {
+      charges.push_back({.site = mark->site,
+                         .severity = is_in_time ? Severity::kHigh : Severity::kMedium,
+                         .basis = Basis::kSuspected,
+                         .message = "A backward fill gives a feature the value of a later row. If "
+                                    "the rows are in order of time, that was not yet known.",
+                         .remedy = "Fill forward, or with a statistic of the training rows.",
+                         .related = story,
+                         .evidence = {{"step", mark->name}}});
+    }
+  }
+}
+
+std::vector<Charge> check_lookahead(const Trace& trace) {
+  std::vector<Charge> charges;
+  std::vector<bool> was_tried(trace.fits.size());
+  for (const Trial& trial : trace.trials) {
+    const Fit& fit = trace.fits[trial.fit];
+    was_tried[trial.fit] = true;
+    charge_later_rows(fit, story_of(trace, trial), charges);
+    const Cut* split = split_of(trace, trial);
+    if (split == nullptr || !split->shuffled || split->by_group ||
+        tried_on(trace, trial) != TriedOn::kHeldOutRows)
+      continue;
+    const Marks lags = marks_on(fit.features).only(Mark::Kind::kEarlierRows);
+    if (lags.empty()) continue;
+    Related story = story_of(trace, trial);
+    story.insert(story.begin(), {"lag", lags.begin()->mark->site});
+    charges.push_back(
+        {.site = split->shuffled_at != nullptr ? split->shuffled_at : split->site,
+         .severity = Severity::kHigh,
+         .basis = Basis::kSuspected,
+         .message = "Rows with lagged features are split at random, so the model trains on the "
+                    "neighbours and the future of the rows that it is evaluated on.",
+         .remedy = "Split by time: shuffle=False, a cut-off date, or TimeSeriesSplit.",
+         .related = std::move(story)});
+  }
+  for (size_t fit = 0; fit < trace.fits.size(); ++fit) {
+    if (!was_tried[fit] && !trace.fits[fit].only_transforms)
+      charge_later_rows(trace.fits[fit], {{"fit", trace.fits[fit].site}}, charges);
+  }
+  return charges;
+}
+
+}  // namespace
+
+constexpr CodeRule kLookahead{
+    {.code = "CODE_LOOKAHEAD",
+     .category = Category::kCode,
+     .severity = Severity::kCritical,
+     .finds = "A negative shift, a centred window or a backward fill that reaches the features, or "
+              "a shuffled split of lagged data.",
+     .why = "At prediction time the later rows do not exist. A shift that only builds the label is "
+            "right, and passes.",
+     .remedy = "Use the present and earlier rows alone: a positive shift, or a trailing window."},
+    check_lookahead};
+
+}  // namespace assay::code

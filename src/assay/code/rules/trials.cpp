@@ -1,0 +1,117 @@
+#include "assay/code/rules/trials.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace assay::code {
+namespace {
+
+bool is_followed_side(Side side) { return side.cut->kind != Cut::Kind::kOpaque; }
+
+std::optional<TargetTrace> target_in(const Flow& flow, const Marks& targets) {
+  const Marks shared = flow.marks.shared_with(targets);
+  if (shared.empty()) return std::nullopt;
+  const Mark* target = (shared.end() - 1)->mark;
+  for (const Held& held : flow.marks) {
+    const Mark& made = *held.mark;
+    if (made.kind != Mark::Kind::kColumn || !made.inputs || targets.has(&made)) continue;
+    const bool rewrites_target =
+        std::ranges::any_of(targets, [&](const Held& one) { return one.mark->name == made.name; });
+    if (!rewrites_target && !made.inputs->rest.marks.shared_with(targets).empty())
+      return {{target, &made}};
+  }
+  return {{target, nullptr}};
+}
+
+}  // namespace
+
+TriedOn tried_on(const Trace& trace, const Trial& trial) {
+  const Rows fitted = trace.fits[trial.fit].rows;
+  switch (relate(fitted, trial.features.rows)) {
+    case Relation::kOverlap:
+      return TriedOn::kTrainingRows;
+    case Relation::kDisjoint:
+      return TriedOn::kHeldOutRows;
+    default:
+      const bool is_apart =
+          is_held_out(trial.features.called) ||
+          std::ranges::any_of(sides_apart(trial.features.rows, fitted), is_followed_side);
+      return is_apart ? TriedOn::kHeldOutRows : TriedOn::kUnknownRows;
+  }
+}
+
+bool is_meant_as_held_out(const Data& rows) {
+  if (rows.called != Called::kNothing) return is_held_out(rows.called);
+  return std::ranges::all_of(*rows.rows, [](const Piece& piece) {
+    const auto sides = std::views::reverse(piece.sides);
+    const auto last = std::ranges::find_if(sides, is_followed_side);
+    return last != sides.end() && last->side != 0 && last->cut->kind <= Cut::Kind::kFold;
+  });
+}
+
+const Cut* split_of(const Trace& trace, const Trial& trial) {
+  const Rows fitted = trace.fits[trial.fit].features.rows;
+  const std::vector<Side> apart = sides_apart(trial.features.rows, fitted);
+  for (const Side side : apart) {
+    const auto takes_other_side = [&](int other) { return has_side(fitted, {side.cut, other}); };
+    if (std::ranges::any_of(std::array{0, 1, 2}, takes_other_side)) return side.cut;
+  }
+  const auto first = std::ranges::find_if(apart, is_followed_side);
+  return first == apart.end() ? nullptr : first->cut;
+}
+
+Marks marks_on(const Data& data) {
+  return data.columns->all_marks().where([&](const Mark& mark) {
+    return mark.confined_to == nullptr ||
+           relate(mark.confined_to, data.rows) != Relation::kDisjoint;
+  });
+}
+
+std::vector<std::pair<std::string_view, const Node*>> story_of(const Trace& trace,
+                                                               const Trial& trial) {
+  const Cut* split = split_of(trace, trial);
+  return {{"split", split == nullptr ? nullptr : split->site},
+          {"fit", trace.fits[trial.fit].site},
+          {"evaluation", trial.site},
+          {"called from", trial.called_from}};
+}
+
+std::string describe_learner(const Mark& mark) {
+  if (mark.kind == Mark::Kind::kStatistic) return mark.name + "()";
+  return mark.name.empty() ? "This object" : mark.name;
+}
+
+std::optional<TargetTrace> find_target(const Columns& columns, const Data& labels) {
+  const Marks targets = labels.columns->flat().recodes;
+  for (const Held& target : targets) {
+    if (columns.holds(*target.mark)) return {{target.mark, nullptr}};
+  }
+  for (const NamedFlow& column : columns.named) {
+    if (const auto found = target_in(column.flow, targets)) return found;
+  }
+  return target_in(columns.rest, targets);
+}
+
+const Mark* copies_across_split(const Trace& trace, const Trial& trial) {
+  const Fit& fit = trace.fits[trial.fit];
+  // Repeating the features alone widens them; it makes no new examples.
+  if (fit.labels && !marks_on(*fit.labels).first(Mark::Kind::kCopies)) return nullptr;
+  const Cut* split = split_of(trace, trial);
+  if (split != nullptr && split->by_group) return nullptr;
+  if (tried_on(trace, trial) != TriedOn::kHeldOutRows && !is_meant_as_held_out(trial.features))
+    return nullptr;
+  for (const Held& held : marks_on(fit.features).only(Mark::Kind::kCopies)) {
+    const Rows copied = held.mark->rows;
+    const bool is_of_training_side =
+        split != nullptr && std::ranges::any_of(sides_apart(copied, trial.features.rows),
+                                                [&](Side side) { return side.cut == split; });
+    if (!is_of_training_side &&
+        relate(copied, trial.features.rows, Filters::kAreIndependent) == Relation::kOverlap &&
+        (fit.features.rows != trial.features.rows || is_held_out(trial.features.called))) {
+      return held.mark;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace assay::code
