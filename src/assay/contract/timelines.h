@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstdint>
+#include <optional>
 #include <span>
-#include <vector>
 
 #include "assay/contract/dataset.h"
+#include "assay/stats/row_groups.h"
 
 namespace assay {
 
@@ -15,14 +15,11 @@ class Timelines {
   // Without `entities` the table is one timeline.
   Timelines(const std::optional<Entities>& entities, const Periods& periods);
 
-  size_t count() const { return starts_.size() - 1; }
-  std::span<const Row> of(size_t entity) const {
-    return std::span(rows_).subspan(starts_[entity], starts_[entity + 1] - starts_[entity]);
-  }
+  size_t count() const { return lines_.count(); }
+  std::span<const Row> of(size_t entity) const { return lines_.of(entity); }
 
  private:
-  std::vector<Row> rows_;
-  std::vector<uint32_t> starts_;
+  RowGroups lines_;
 };
 
 }  // namespace assay

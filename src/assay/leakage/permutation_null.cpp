@@ -9,6 +9,7 @@
 #include "assay/base/random.h"
 #include "assay/stats/permutation.h"
 #include "assay/stats/rounding.h"
+#include "assay/stats/row_groups.h"
 
 namespace assay {
 namespace {
@@ -19,27 +20,18 @@ constexpr size_t kNullDraws = PermutationResult::kDraws;
 class Shuffler {
  public:
   Shuffler(std::span<const uint32_t> group_of, size_t groups)
-      : starts_(groups + 1), rows_(group_of.size()) {
-    for (const uint32_t group : group_of) ++starts_[group + 1];
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    std::vector<uint32_t> next = starts_;
-    for (Row row = 0; row < group_of.size(); ++row) rows_[next[group_of[row]]++] = row;
-  }
+      : groups_(group_rows(group_of, groups)) {}
 
   std::vector<Row> draw_donors(Random random) const {
-    std::vector<Row> shuffled = rows_;
-    for (size_t group = 0; group + 1 < starts_.size(); ++group) {
-      random.shuffle(
-          std::span(shuffled).subspan(starts_[group], starts_[group + 1] - starts_[group]));
-    }
-    std::vector<Row> donors(rows_.size());
-    for (size_t i = 0; i < rows_.size(); ++i) donors[rows_[i]] = shuffled[i];
+    RowGroups shuffled = groups_;
+    for (size_t group = 0; group < shuffled.count(); ++group) random.shuffle(shuffled.of(group));
+    std::vector<Row> donors(groups_.rows.size());
+    for (size_t i = 0; i < donors.size(); ++i) donors[groups_.rows[i]] = shuffled.rows[i];
     return donors;
   }
 
  private:
-  std::vector<uint32_t> starts_;
-  std::vector<Row> rows_;
+  RowGroups groups_;
 };
 
 // Draws end in any order, but count in draw order, so that threads do not change where it stops.

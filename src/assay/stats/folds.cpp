@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "assay/base/random.h"
+#include "assay/stats/row_groups.h"
 
 namespace assay {
 namespace {
@@ -76,22 +77,18 @@ std::vector<size_t> cut_periods(std::span<const ClassCounts> periods, size_t mos
 std::vector<uint8_t> deal_groups(std::span<const uint32_t> group_of, size_t groups,
                                  std::span<const uint8_t> classes, size_t parts, uint64_t seed) {
   constexpr size_t kClasses = 256;
-  std::vector<uint32_t> starts(groups + 1);
   std::array<double, kClasses> totals{};
-  for (size_t row = 0; row < classes.size(); ++row) {
-    ++starts[group_of[row] + 1];
-    ++totals.at(classes[row]);
-  }
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (const uint8_t label : classes) ++totals.at(label);
+  const RowGroups by_group = group_rows(group_of, groups);
   std::vector<uint8_t> grouped(classes.size());
-  std::vector<uint32_t> next = starts;
-  for (size_t row = 0; row < classes.size(); ++row) grouped[next[group_of[row]]++] = classes[row];
+  std::ranges::transform(by_group.rows, grouped.begin(),
+                         [&](uint32_t row) { return classes[row]; });
 
   // Large groups go first, so that small ones can even out the parts.
   std::vector<uint32_t> order(groups);
   std::iota(order.begin(), order.end(), 0);
   Random(seed, "deal").shuffle(std::span(order));
-  const auto size_of = [&](uint32_t group) { return starts[group + 1] - starts[group]; };
+  const auto size_of = [&](uint32_t group) { return by_group.size_of(group); };
   if (!std::ranges::is_sorted(order, std::greater(), size_of)) {
     std::ranges::stable_sort(order, std::greater(), size_of);
   }
@@ -103,7 +100,7 @@ std::vector<uint8_t> deal_groups(std::span<const uint32_t> group_of, size_t grou
   std::vector<std::pair<double, size_t>> overlaps(parts);
   std::vector<uint8_t> part_of(groups);
   for (const uint32_t group : order) {
-    const std::span members = std::span(grouped).subspan(starts[group], size_of(group));
+    const std::span members = std::span(grouped).subspan(by_group.starts[group], size_of(group));
     // The order of the rows must not decide how the sums round.
     std::ranges::sort(members);
     for (size_t part = 0; part < parts; ++part) {

@@ -8,6 +8,7 @@
 #include "assay/base/random.h"
 #include "assay/scan/wording.h"
 #include "assay/stats/chance.h"
+#include "assay/stats/row_groups.h"
 #include "assay/table/time_axis.h"
 
 namespace assay {
@@ -34,8 +35,7 @@ struct ValuePairs {
   std::vector<SampledPair> same{};
   std::vector<SampledPair> next{};
   std::vector<size_t> ends{};  // Of each value's pairs.
-  size_t values = 0;
-  size_t commonest = 0;  // Its rows in the sample.
+  size_t commonest = 0;        // Its rows in the sample.
 };
 
 // In random order, and large enough that values which recur a few times meet in it.
@@ -56,27 +56,27 @@ double code_or_value(const Column& column, Row row) {
 
 ValuePairs pair_rows_by_value(const Column& column, std::span<const Row> sample) {
   constexpr size_t kMostPairsAValue = 8;
-  std::vector<double> cells(sample.size());
-  std::ranges::transform(sample, cells.begin(), [&](Row row) {
-    return column.is_missing(row) ? std::nan("") : code_or_value(column, row);
-  });
-  const Distinct distinct = distinct_values(Column("", ColumnType::kReal, std::move(cells)));
-  std::vector<size_t> starts(distinct.count() + 1);
-  for (const int32_t code : distinct.codes) starts[code + 1] += code >= 0 ? 1 : 0;
-  ValuePairs pairs{.values = distinct.count(), .commonest = std::ranges::max(starts)};
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  std::vector<Row> sorted(starts.back());
-  std::vector<size_t> free = starts;
-  for (size_t i = 0; i < sample.size(); ++i) {
-    if (distinct.codes[i] >= 0) sorted[free[distinct.codes[i]]++] = sample[i];
+  std::vector<Row> filled;
+  std::vector<double> cells;
+  for (const Row row : sample) {
+    if (column.is_missing(row)) continue;
+    filled.push_back(row);
+    cells.push_back(code_or_value(column, row));
   }
-  for (size_t value = 0; value < distinct.count() && distinct.count() > 1; ++value) {
-    const size_t count = std::min(starts[value + 1] - starts[value] - 1, kMostPairsAValue);
-    const size_t other = value + 1 < distinct.count() ? value + 1 : value - 1;
+  const Distinct distinct = distinct_values(Column("", ColumnType::kReal, std::move(cells)));
+  RowGroups by_value = group_rows(distinct.codes, distinct.count());
+  for (Row& row : by_value.rows) row = filled[row];
+  ValuePairs pairs;
+  for (size_t value = 0; value < by_value.count(); ++value) {
+    const std::span<const Row> own = by_value.of(value);
+    pairs.commonest = std::max(pairs.commonest, own.size());
+    if (by_value.count() == 1) break;
+    const std::span<const Row> other =
+        by_value.of(value + 1 < by_value.count() ? value + 1 : value - 1);
+    const size_t count = std::min(own.size() - 1, kMostPairsAValue);
     for (size_t i = 0; i < count; ++i) {
-      const Row row = sorted[starts[value] + i];
-      pairs.same.push_back({row, sorted[starts[value] + i + 1]});
-      pairs.next.push_back({row, sorted[starts[other] + i % (starts[other + 1] - starts[other])]});
+      pairs.same.push_back({own[i], own[i + 1]});
+      pairs.next.push_back({own[i], other[i % other.size()]});
     }
     if (count > 0) pairs.ends.push_back(pairs.same.size());
   }

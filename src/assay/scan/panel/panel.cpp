@@ -8,6 +8,27 @@
 #include "assay/table/time_axis.h"
 
 namespace assay {
+namespace {
+
+RowGroups cut_table_at(std::vector<uint32_t> starts, size_t rows) {
+  RowGroups groups{std::vector<Row>(rows), std::move(starts)};
+  std::iota(groups.rows.begin(), groups.rows.end(), 0);
+  groups.starts.push_back(static_cast<uint32_t>(rows));
+  return groups;
+}
+
+// A table that keeps each entity's rows together keeps its order of entities, since that is the
+// order in which an ungrouped shift met them.
+RowGroups group_by_entity(std::span<const uint32_t> entities, size_t count) {
+  std::vector<uint32_t> starts;
+  for (Row row = 0; row < entities.size(); ++row) {
+    if (row == 0 || entities[row] != entities[row - 1]) starts.push_back(row);
+    if (starts.size() > count) return group_rows(entities, count);
+  }
+  return cut_table_at(std::move(starts), entities.size());
+}
+
+}  // namespace
 
 Panel::Panel(const Dataset& data, bool by_entity) : table_(&data.table) {
   if (data.periods) {
@@ -26,12 +47,10 @@ Panel::Panel(const Dataset& data, bool by_entity) : table_(&data.table) {
       table_ = &data.table;
     }
   }
-  rows_.resize(table_->rows());
-  std::iota(rows_.begin(), rows_.end(), 0);
   if (!by_entity || !data.entities) {
-    starts_ = {0, static_cast<uint32_t>(rows_.size())};
+    lines_ = cut_table_at({0}, table_->rows());
   } else if (table_ == &data.table) {
-    group_rows(data.entities->ids, data.entities->count);
+    lines_ = group_by_entity(data.entities->ids, data.entities->count);
   } else {
     const Distinct named = distinct_values(table_->column(data.entities->column));
     std::vector<uint32_t> ids(named.codes.size());
@@ -39,35 +58,18 @@ Panel::Panel(const Dataset& data, bool by_entity) : table_(&data.table) {
     std::ranges::transform(named.codes, ids.begin(), [&](int32_t code) {
       return static_cast<uint32_t>(code == Column::kMissingCode ? entities++ : code);
     });
-    group_rows(ids, entities);
+    lines_ = group_by_entity(ids, entities);
   }
   order_in_time();
   stride_ = count() * 618 / 1000 + 1;
   while (std::gcd(stride_, count()) != 1) ++stride_;
 }
 
-// A table that keeps each entity's rows together keeps its order of entities, since that is the
-// order in which an ungrouped shift met them.
-void Panel::group_rows(std::span<const uint32_t> entities, size_t count) {
-  for (Row row = 0; row < entities.size() && starts_.size() <= count; ++row) {
-    if (row == 0 || entities[row] != entities[row - 1]) starts_.push_back(row);
-  }
-  if (starts_.size() <= count) {
-    starts_.push_back(static_cast<uint32_t>(entities.size()));
-    return;
-  }
-  starts_.assign(count + 1, 0);
-  for (const uint32_t entity : entities) ++starts_[entity + 1];
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  std::vector<uint32_t> next = starts_;
-  for (Row row = 0; row < entities.size(); ++row) rows_[next[entities[row]]++] = row;
-}
-
 void Panel::order_in_time() {
   std::vector<uint64_t> keys;
   const auto skips = [&](Row row, Row next) { return period(next) != period(row) + 1; };
   for (size_t index = 0; index < count(); ++index) {
-    const std::span rows = std::span(rows_).subspan(starts_[index], line(index).size());
+    const std::span rows = lines_.of(index);
     longest_ = std::max(longest_, rows.size());
     if (std::ranges::adjacent_find(rows, skips) == rows.end()) continue;
     keys.clear();

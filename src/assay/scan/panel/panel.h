@@ -5,6 +5,7 @@
 
 #include "assay/base/random.h"
 #include "assay/scan/panel/series.h"
+#include "assay/stats/row_groups.h"
 
 namespace assay {
 
@@ -40,14 +41,12 @@ class Panel {
   ~Panel() = default;
 
   const Table& table() const { return *table_; }
-  size_t count() const { return starts_.size() - 1; }
-  Timeline line(size_t index) const {
-    return joined().subspan(starts_[index], starts_[index + 1] - starts_[index]);
-  }
+  size_t count() const { return lines_.count(); }
+  Timeline line(size_t index) const { return lines_.of(index); }
   // Every timeline once as `turn` goes up to count(), in an order that spreads over the table.
   Timeline scattered(size_t turn) const { return line(turn * stride_ % count()); }
   // The timelines end to end, as in a frame sorted by entity and time.
-  Timeline joined() const { return rows_; }
+  Timeline joined() const { return lines_.rows; }
   size_t longest() const { return longest_; }
 
   // The rank of the row's time; negative if it has none.
@@ -61,15 +60,13 @@ class Panel {
   std::vector<Stretch> whole() const;
 
  private:
-  void group_rows(std::span<const uint32_t> entities, size_t count);
   void order_in_time();
 
   const Table* table_;
   std::vector<int32_t> own_periods_;
   std::span<const int32_t> periods_;
   size_t period_count_ = 0;
-  std::vector<Row> rows_;
-  std::vector<uint32_t> starts_;
+  RowGroups lines_;
   size_t stride_ = 1;
   size_t longest_ = 0;
   bool is_regular_ = true;
