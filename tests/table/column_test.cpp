@@ -18,6 +18,18 @@ TEST(Column, WritesCellsAsPeopleDo) {
             "time: 1970-01-01|1970-01-01T01:01:01|1969-12-31T23:59:59.75");
 }
 
+TEST(Column, BothZerosAreOneCellAndSoAreAllEmptyOnes) {
+  const Column numbers = number_column("x", {0.0, -0.0, NAN, -NAN, 5e-324});
+  EXPECT_TRUE(numbers.same_cell(0, 1));
+  EXPECT_TRUE(numbers.same_cell(2, 3));
+  EXPECT_FALSE(numbers.same_cell(0, 2));
+  EXPECT_FALSE(numbers.same_cell(2, 4));
+  const Column text = text_column("x", Cells{"a", "", "a", ""});
+  EXPECT_TRUE(text.same_cell(0, 2));
+  EXPECT_TRUE(text.same_cell(1, 3));
+  EXPECT_FALSE(text.same_cell(0, 1));
+}
+
 TEST(Column, TakeDropsUnusedLevels) {
   const Column taken =
       text_column("x", Cells{"c", "a", "", "b"}).take(std::vector<Row>{3, 2, 0, 3});

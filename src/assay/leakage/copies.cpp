@@ -1,7 +1,6 @@
 #include "assay/leakage/copies.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "assay/base/parallel.h"
 #include "assay/base/random.h"
@@ -12,12 +11,6 @@ namespace {
 
 constexpr double kMaterialCopies = 0.02;
 constexpr size_t kPairsTried = 2'000;
-
-uint64_t cell_bits(const Column& column, size_t row) {
-  if (column.is_missing(row)) return ~uint64_t{0};
-  return column.is_text() ? column.codes()[row]
-                          : std::bit_cast<uint64_t>(column.values()[row] + 0.0);
-}
 
 size_t count_repeats(std::vector<uint64_t> hashes) {
   sort_values(hashes);
@@ -42,10 +35,7 @@ double chance_of_a_copy(std::span<const Column> columns, size_t rows) {
     size_t alike = 1;
     for (size_t pair = 0; pair < kPairsTried; ++pair) {
       const Row first = random.below(static_cast<uint32_t>(rows));
-      alike +=
-          cell_bits(column, first) == cell_bits(column, random.below(static_cast<uint32_t>(rows)))
-              ? 1
-              : 0;
+      alike += column.same_cell(first, random.below(static_cast<uint32_t>(rows))) ? 1 : 0;
     }
     chance *= static_cast<double>(alike) / (kPairsTried + 1);
   }
@@ -68,7 +58,7 @@ std::optional<Entities> find_copies(const Dataset& data) {
     parallel_for((rows + kChunk - 1) / kChunk, [&](size_t chunk) {
       for (const Column& column : more) {
         for (size_t row = chunk * kChunk; row < std::min(rows, (chunk + 1) * kChunk); ++row) {
-          hashes[row] = mix_bits(hashes[row] + 1 + cell_bits(column, row));
+          hashes[row] = mix_bits(hashes[row] + 1 + column.cell_key(row));
         }
       }
     });

@@ -24,10 +24,7 @@ std::string shorten_sample(const std::string& text) {
 std::vector<std::string> samples_of(const Column& column, size_t wanted, bool masked) {
   std::vector<Row> rows;
   for (Row row = 0; row < column.size() && rows.size() < wanted; ++row) {
-    const auto is_same = [&](Row other) {
-      return column.is_text() ? column.codes()[row] == column.codes()[other]
-                              : column.values()[row] == column.values()[other];
-    };
+    const auto is_same = [&](Row other) { return column.same_cell(row, other); };
     if (!column.is_missing(row) && std::ranges::none_of(rows, is_same)) rows.push_back(row);
   }
   std::vector<std::string> samples(rows.size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <memory>
@@ -57,6 +58,14 @@ class Column {
   bool is_missing(size_t row) const {
     return is_text() ? codes_[row] == kMissingCode : std::isnan(values_[row]);
   }
+
+  // Equal for equal cells of this column, two empty ones included.
+  uint64_t cell_key(size_t row) const {
+    if (is_text()) return static_cast<uint64_t>(codes_[row]);
+    // Adding zero turns -0 into 0.
+    return std::isnan(values_[row]) ? ~uint64_t{0} : std::bit_cast<uint64_t>(values_[row] + 0.0);
+  }
+  bool same_cell(size_t a, size_t b) const { return cell_key(a) == cell_key(b); }
 
   // A cell as a person would write it (ISO 8601 for time); empty if missing.
   std::string text(size_t row) const;

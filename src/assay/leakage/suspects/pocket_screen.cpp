@@ -30,11 +30,6 @@ struct Tally {
   Tally operator-(Tally other) const { return {rows - other.rows, exceptions - other.exceptions}; }
 };
 
-bool have_same_cell(const Column& column, Row a, Row b) {
-  return column.is_text() ? column.codes()[a] == column.codes()[b]
-                          : column.values()[a] == column.values()[b];
-}
-
 std::set<std::string> words_of(std::string_view text) {
   const auto in_word = [](unsigned char c) { return c >= 0x80 || std::isalpha(c) != 0; };
   std::set<std::string> words;
@@ -124,7 +119,7 @@ class PocketScreen {
       const Row like = view_->values.first_rows[code];
       offer(of(code), [&] {
         return Pocket{fmt::format("{} is {}", name(), spell(like)),
-                      [=](Row row) { return have_same_cell(*column, row, like); }};
+                      [=](Row row) { return column->same_cell(row, like); }};
       });
     };
     // Among amounts, only a value that stands out is a pocket: zero, say, or a code for "none".
@@ -137,7 +132,7 @@ class PocketScreen {
     const Row like = view_->values.first_rows[usual];
     offer(between(0, count()) - of(usual), [&] {
       return Pocket{fmt::format("{} is other than {}", name(), spell(like)), [=](Row row) {
-                      return !column->is_missing(row) && !have_same_cell(*column, row, like);
+                      return !column->is_missing(row) && !column->same_cell(row, like);
                     }};
     });
   }

@@ -38,7 +38,7 @@ HalfHashes hash_halves(const Table& table, const SplitFacts& facts) {
     for (size_t i = half; i < facts.compared.size(); i += 2) {
       const Column& column = table.column(facts.compared[i]);
       for (size_t row = 0; row < hashes.size(); ++row) {
-        hashes[row] = extend_hash(hashes[row], cell_key(column, row));
+        hashes[row] = extend_hash(hashes[row], column.cell_key(row));
       }
     }
   });
@@ -97,7 +97,7 @@ bool is_beyond_independence(const Scan& scan, const PartPair& pair, double share
   for (const size_t index : scan.split.compared) {
     const Column& column = all_rows(scan.data).column(index);
     std::vector<uint64_t> keys(sample.size());
-    std::ranges::transform(sample, keys.begin(), [&](Row row) { return cell_key(column, row); });
+    std::ranges::transform(sample, keys.begin(), [&](Row row) { return column.cell_key(row); });
     expected *= collision_rate(std::move(keys));
     if (expected <= share / 10) return true;
   }

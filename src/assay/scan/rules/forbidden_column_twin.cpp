@@ -18,12 +18,8 @@ constexpr Rule kForbiddenTwin{
 
 // -1, 0 or 1 as the first row's cell is below, at or above the second's; 2 if they only differ.
 int compare_cells(const Column& column, Row a, Row b, bool ordered) {
-  if (column.is_missing(a) || column.is_missing(b)) {
-    return column.is_missing(a) == column.is_missing(b) ? 0 : 2;
-  }
-  if (column.is_text()) return column.codes()[a] == column.codes()[b] ? 0 : 2;
-  if (column.values()[a] == column.values()[b]) return 0;
-  if (!ordered) return 2;
+  if (column.same_cell(a, b)) return 0;
+  if (!ordered || column.is_text() || column.is_missing(a) || column.is_missing(b)) return 2;
   return column.values()[a] < column.values()[b] ? -1 : 1;
 }
 

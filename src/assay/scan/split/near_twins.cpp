@@ -1,6 +1,7 @@
 #include "assay/scan/split/near_twins.h"
 
 #include <array>
+#include <bit>
 #include <unordered_map>
 
 #include "assay/base/parallel.h"
@@ -34,7 +35,7 @@ struct GridColumn {
   }
 
   uint64_t key(Row row, size_t band) const {
-    if (spread == 0) return cell_key(*column, row);
+    if (spread == 0) return column->cell_key(row);
     // Each band shifts the grid, so that no value is on an edge in all of them.
     const double steps = column->values()[row] * (1 / (kGridStep * spread)) +
                          (static_cast<double>(band) + 0.5) / kBands;
@@ -170,7 +171,7 @@ class NearSearch {
     size_t neighbourly = 0;
     size_t far = 0;
     for (const GridColumn& grid : grids_) {
-      if (cell_key(*grid.column, probe) == cell_key(*grid.column, candidate)) continue;
+      if (grid.column->same_cell(probe, candidate)) continue;
       const double distance = grid.distance(probe, candidate);
       if (distance <= kNeighbourly) {
         ++(distance <= kCloseEnough ? close : neighbourly);

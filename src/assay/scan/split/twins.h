@@ -2,20 +2,12 @@
 
 // What the search for equal rows and the search for nearly equal rows share.
 
-#include <bit>
 #include <span>
 
 #include "assay/base/random.h"
 #include "assay/scan/split/split_facts.h"
 
 namespace assay {
-
-// Equal for equal cells of one column, two empty ones included.
-inline uint64_t cell_key(const Column& column, size_t row) {
-  if (column.is_text()) return static_cast<uint64_t>(column.codes()[row]);
-  const double value = column.values()[row];
-  return std::isnan(value) ? 1 : std::bit_cast<uint64_t>(value + 0.0);
-}
 
 inline uint64_t extend_hash(uint64_t hash, uint64_t key) {
   return mix_bits(hash + key + 0x9e3779b97f4a7c15);
