@@ -9,6 +9,7 @@
 
 #include "assay/base/text.h"
 #include "assay/table/cells/spelling.h"
+#include "assay/table/column.h"
 
 namespace assay {
 namespace {

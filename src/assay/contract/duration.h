@@ -5,8 +5,6 @@
 
 namespace assay {
 
-constexpr double kSecondsPerDay = 86400;
-
 // A length of time as it was typed. Any part may be fractional, negative or absurdly large.
 struct Duration {
   double months = 0;

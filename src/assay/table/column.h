@@ -16,6 +16,8 @@ using Row = uint32_t;
 // A double holds every whole number up to this one.
 constexpr int64_t kLargestExactInteger = int64_t{1} << 53;
 
+constexpr double kSecondsPerDay = 86400;
+
 enum class ColumnType {
   kInteger,  // Whole numbers that a double holds exactly. Longer ids are text.
   kReal,

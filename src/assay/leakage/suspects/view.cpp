@@ -67,10 +67,9 @@ bool View::is_categorical() const {
 std::string View::subject() const { return is_phrase ? column.name() : quote(column.name()); }
 
 std::string View::spell(Row row) const {
-  constexpr double kSecondsOfADay = 86400;
   if (personal) return "a certain value";
   if (is_delay)
-    return fmt::format("{:+.4g} days from the prediction", column.values()[row] / kSecondsOfADay);
+    return fmt::format("{:+.4g} days from the prediction", column.values()[row] / kSecondsPerDay);
   return column.is_text() ? quote(column.text(row)) : column.text(row);
 }
 

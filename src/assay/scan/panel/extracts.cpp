@@ -136,7 +136,7 @@ void undo_renaming(CellPairs& cells) {
 
 // The step to which a column was cut or rounded, if that is all that sets it apart from the other.
 double coarser_step(const CellPairs& cells, bool are_dates) {
-  const double step = are_dates ? 86400 : 1;
+  const double step = are_dates ? kSecondsPerDay : 1;
   double widest = 0;
   for (size_t i = 0; i < cells.now.size(); ++i) {
     widest = std::max(widest, std::abs(cells.now[i] - cells.then[i]));

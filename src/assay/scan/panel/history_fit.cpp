@@ -190,7 +190,7 @@ double least_step_of(ColumnType type) {
     case ColumnType::kText:
       return std::numeric_limits<double>::infinity();
     case ColumnType::kTime:
-      return 31 * 86400;
+      return 31 * kSecondsPerDay;
     case ColumnType::kReal:
       return 0;
     default:

@@ -118,7 +118,7 @@ Series Series::numbered() const {
 
 Series Series::in_days() const {
   Series made = *this;
-  made.scale_ = 1.0 / 86400;
+  made.scale_ = 1.0 / kSecondsPerDay;
   return made;
 }
 

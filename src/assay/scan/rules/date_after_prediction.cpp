@@ -25,7 +25,6 @@ constexpr Rule kLaterDate{
     .remedy = "Keep the column only if the date is fixed in advance.",
 };
 
-constexpr double kSecondsInADay = 86400;
 constexpr double kStrengthOfATrackingDate = 0.3;
 
 std::optional<Column> as_dates(const Feature& feature) {
@@ -49,9 +48,9 @@ std::optional<Column> as_dates(const Feature& feature) {
 // A prediction dated to the day may have been made at any hour of it.
 double shortest_delay(const Periods& periods) {
   const bool whole_days = std::ranges::all_of(periods.order.first_rows, [&](Row row) {
-    return std::fmod(periods.axis.values()[row], kSecondsInADay) == 0;
+    return std::fmod(periods.axis.values()[row], kSecondsPerDay) == 0;
   });
-  return whole_days ? kSecondsInADay : 1e-6;
+  return whole_days ? kSecondsPerDay : 1e-6;
 }
 
 std::optional<Finding> examine_delay(const Scan& scan, const Column& dates,

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include "assay/base/text.h"
-#include "assay/contract/duration.h"
 #include "assay/contract/horizon.h"
 #include "assay/scan/checks.h"
 #include "assay/scan/overlap/label_window.h"

@@ -69,7 +69,7 @@ double number_at(const arrow::Array& array, int64_t index) {
     case Type::DOUBLE:
       return stored<double>(array, index);
     case Type::DATE32:
-      return 86400.0 * stored<int32_t>(array, index);
+      return kSecondsPerDay * stored<int32_t>(array, index);
     case Type::DATE64:
       return static_cast<double>(stored<int64_t>(array, index)) / 1000;
     case Type::TIMESTAMP:
