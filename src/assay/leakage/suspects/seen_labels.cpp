@@ -9,6 +9,7 @@
 #include "assay/base/parallel.h"
 #include "assay/base/text.h"
 #include "assay/stats/calibration.h"
+#include "assay/stats/centring.h"
 #include "assay/stats/rounding.h"
 
 namespace assay {
@@ -102,15 +103,10 @@ double pair_score(std::span<const double> residuals, const GroupKey& key) {
 
 // Less their mean and, given a view, what its bins explain.
 std::vector<double> residuals_of(std::vector<double> labels, const View* view) {
-  const auto centre = [](std::vector<double>& values) {
-    const double mean =
-        std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
-    for (double& value : values) value -= mean;
-  };
-  centre(labels);
+  subtract_mean(labels);
   if (!view) return labels;
   std::vector<double> fitted = means_by_bin(*view, labels);
-  centre(fitted);
+  subtract_mean(fitted);
   const double spread = std::inner_product(fitted.begin(), fitted.end(), fitted.begin(), 1e-300);
   const double slope =
       std::inner_product(fitted.begin(), fitted.end(), labels.begin(), 0.0) / spread;

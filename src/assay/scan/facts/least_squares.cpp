@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "assay/stats/centring.h"
+
 namespace assay {
 namespace {
 
@@ -128,17 +130,6 @@ double dot_product(std::span<const double> first, std::span<const double> second
 
 void subtract_multiple(std::span<double> to, double times, std::span<const double> from) {
   for (size_t i = 0; i < from.size(); ++i) to[i] -= times * from[i];
-}
-
-double subtract_mean(std::span<double> values) {
-  if (values.empty()) return 0;
-  // From the first value, so that a constant column becomes exactly zero.
-  const double origin = values.front();
-  double sum = 0;
-  for (const double value : values) sum += value - origin;
-  const double offset = sum / static_cast<double>(values.size());
-  for (double& value : values) value = value - origin - offset;
-  return origin + offset;
 }
 
 double LinearFit::residual(const TermSample& sample, size_t row) const {

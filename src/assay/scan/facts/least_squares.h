@@ -11,8 +11,6 @@ namespace assay {
 double dot_product(std::span<const double> first, std::span<const double> second);
 // to -= times * from
 void subtract_multiple(std::span<double> to, double times, std::span<const double> from);
-// Returns the mean that it took off.
-double subtract_mean(std::span<double> values);
 
 // A few rows of a target and of the columns that may add up to it. NaN is an empty cell.
 struct TermSample {

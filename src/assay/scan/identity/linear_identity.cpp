@@ -11,6 +11,7 @@
 #include "assay/base/parallel.h"
 #include "assay/base/random.h"
 #include "assay/scan/identity/term_search.h"
+#include "assay/stats/centring.h"
 #include "assay/stats/chance.h"
 #include "assay/stats/quantile.h"
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "assay/stats/centring.h"
 #include "assay/table/cells/spelling.h"
 
 namespace assay {

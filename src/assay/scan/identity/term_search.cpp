@@ -7,6 +7,7 @@
 
 #include "assay/base/parallel.h"
 #include "assay/base/random.h"
+#include "assay/stats/centring.h"
 
 namespace assay {
 namespace {

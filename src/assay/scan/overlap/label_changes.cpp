@@ -4,6 +4,7 @@
 
 #include "assay/scan/facts/least_squares.h"
 #include "assay/scan/overlap/label_window.h"
+#include "assay/stats/centring.h"
 
 namespace assay {
 namespace {
