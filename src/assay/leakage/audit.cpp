@@ -81,20 +81,24 @@ void audit_leakage(const Dataset& data, const AuditSettings& settings, Progress&
   }
   const FoldPlan plan(data, settings.split_policy, settings.seed);
   const bool measurable = adopt_plan(plan, audit, report);
+  if (!measurable && !(data.periods && plan.can_mix_periods())) {
+    overrule_verdict(audit, report.findings);
+    return;
+  }
+  const Sample sample(data, plan.labels(), settings.seed);
   Measured measured;
   if (measurable) {
     audit.tier = settings.tier;
     measured = measure_audit(data, plan, settings, progress, audit);
     report.add(measured.findings, {});
     price_overwrites(data, plan, measured.deployable, settings, progress, report.findings);
-    score_columns_alone(data, plan, settings.seed, report.columns);
+    score_columns_alone(data, plan, sample, report.columns);
     report.add(unused_leak_findings(audit, report.columns), {});
   }
-  if (measurable || (data.periods && plan.can_mix_periods())) {
-    std::vector<Accusation> accused = find_suspects(data, plan, settings.seed, progress, report);
-    price_suspects(data, plan, accused, measured.deployable, settings, progress, audit);
-    add_prices_to_findings(audit.suspects, report);
-  }
+  std::vector<Accusation> accused =
+      find_suspects(data, plan, sample, settings.seed, progress, report);
+  price_suspects(data, plan, accused, measured.deployable, settings, progress, audit);
+  add_prices_to_findings(audit.suspects, report);
   std::vector<Finding> others = report.findings;
   if (measurable) {
     const std::vector<Finding> own = reach_verdict(audit, settings.thresholds);

@@ -5,7 +5,6 @@
 
 #include "assay/base/parallel.h"
 #include "assay/leakage/gap.h"
-#include "assay/leakage/suspects/sample.h"
 #include "assay/stats/coded.h"
 
 namespace assay {
@@ -94,10 +93,9 @@ std::vector<float> predict_by_level(Coded levels, bool are_ranges, const Labels&
 
 }  // namespace
 
-void score_columns_alone(const Dataset& data, const FoldPlan& plan, uint64_t seed,
+void score_columns_alone(const Dataset& data, const FoldPlan& plan, const Sample& sample,
                          std::span<ColumnRecord> columns) {
   if (columns.empty()) return;
-  const Sample sample(data, plan.labels(), seed);
   const SampledFolds folds(plan, sample);
   const Labels& labels = sample.labels();
   parallel_for(data.features.size(), [&](size_t i) {

@@ -99,8 +99,9 @@ std::vector<const Rule*> suspect_rules() {
           &kEncodingSawLabels, &kHistoryNotYetKnown, &kDominantColumn};
 }
 
-std::vector<Accusation> find_suspects(const Dataset& data, const FoldPlan& plan, uint64_t seed,
-                                      Progress& progress, Report& report) {
+std::vector<Accusation> find_suspects(const Dataset& data, const FoldPlan& plan,
+                                      const Sample& sample, uint64_t seed, Progress& progress,
+                                      Report& report) {
   std::vector<Accusation> accusations = accused_already(data, report);
   // An id, or a column accused for its name or its dates, may be half of a leak. So these stay, as
   // partners only, until a round finds nothing.
@@ -118,7 +119,6 @@ std::vector<Accusation> find_suspects(const Dataset& data, const FoldPlan& plan,
       }
     }
   }
-  const Sample sample(data, plan.labels(), seed);
   std::vector<View> views = view_columns(data, open, sample, report);
   for (View& view : views) view.accusable &= std::ranges::count(partners, view.index) == 0;
   const Hindsight hindsight(data, plan.labels(), sample);
