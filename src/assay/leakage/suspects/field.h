@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -8,6 +9,7 @@
 
 #include "assay/base/progress.h"
 #include "assay/leakage/suspects/accusation.h"
+#include "assay/leakage/suspects/pair_screen.h"
 #include "assay/leakage/suspects/view.h"
 #include "assay/leakage/target_labels.h"
 
@@ -48,7 +50,8 @@ struct Field {
   // What models are fitted on: all views or, of very many, those that a model of all used most.
   // The most used come first.
   Views working{};
-  Fit whole{};  // Of the target on `working`.
+  Fit whole{};                                                   // Of the target on `working`.
+  std::map<const Contrast*, std::vector<Pairing>> shortlists{};  // Those screened in this round.
   std::vector<NotChecked> not_checked{};
 };
 

@@ -162,7 +162,7 @@ double joint_value(Joint joint, double a, double b) {
 
 }  // namespace
 
-std::vector<Pairing> screen_pairs(const Field::Views& views, const Sample& sample,
+std::vector<Pairing> screen_pairs(std::span<const View* const> views, const Sample& sample,
                                   const Labels& contrast, uint64_t seed) {
   if (!contrast.can_be_scored()) return {};
   const BySide<ByDuel<Row>> rows = draw_duels(sample, contrast, seed);

@@ -3,9 +3,10 @@
 // Tries every pair of columns on a few hundred rows, half from each side of a contrast.
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
-#include "assay/leakage/suspects/field.h"
+#include "assay/leakage/suspects/view.h"
 
 namespace assay {
 
@@ -22,7 +23,7 @@ struct Pairing {
 constexpr size_t kMostPairedColumns = 2'500;
 
 // The best few of each joint.
-std::vector<Pairing> screen_pairs(const Field::Views& views, const Sample& sample,
+std::vector<Pairing> screen_pairs(std::span<const View* const> views, const Sample& sample,
                                   const Labels& contrast, uint64_t seed);
 
 // The pair's joint value in each of `rows`, and its name in a sentence as the column's name.

@@ -44,6 +44,12 @@ struct TriedPair {
   double apart = 0.5;  // The better of the two.
 };
 
+std::span<const Pairing> shortlist_of(Field& field, const Contrast& contrast) {
+  const auto [entry, is_new] = field.shortlists.try_emplace(&contrast);
+  if (is_new) entry->second = screen_pairs(field.views, *field.sample, contrast.labels, field.seed);
+  return entry->second;
+}
+
 // In every row of the table.
 Column join_everywhere(const Field& field, const Pairing& pairing) {
   std::vector<Row> rows(field.data->table.rows());
@@ -61,9 +67,9 @@ TriedPair try_pair(const Field& field, const Pairing& pairing, const Labels& con
 }
 
 // The strongest first, and no column twice.
-std::vector<TriedPair> strong_pairs(const Field& field, const Labels& contrast) {
+std::vector<TriedPair> strong_pairs(const Field& field, std::span<const Pairing> shortlist,
+                                    const Labels& contrast) {
   const Sample& sample = *field.sample;
-  const std::vector<Pairing> shortlist = screen_pairs(field.views, sample, contrast, field.seed);
   std::vector<TriedPair> tried(shortlist.size());
   parallel_for(tried.size(), [&](size_t i) { tried[i] = try_pair(field, shortlist[i], contrast); });
   std::ranges::stable_sort(tried, std::greater(), &TriedPair::together);
@@ -117,7 +123,8 @@ std::vector<Accusation> find_pairs(Field& field) {
   }
   std::vector<Accusation> found;
   for (const Contrast& contrast : field.contrasts) {
-    const std::vector<TriedPair> pairs = strong_pairs(field, contrast.labels);
+    const std::vector<TriedPair> pairs =
+        strong_pairs(field, shortlist_of(field, contrast), contrast.labels);
     if (pairs.empty()) continue;
     Field::Views paired;
     for (const TriedPair& pair : pairs) {
@@ -140,8 +147,7 @@ std::vector<Accusation> find_pair_pockets(Field& field) {
   std::deque<View> joints;
   std::vector<PocketSource> sources;
   for (const Contrast& contrast : field.contrasts) {
-    for (const Pairing& pairing :
-         screen_pairs(field.views, *field.sample, contrast.labels, field.seed)) {
+    for (const Pairing& pairing : shortlist_of(field, contrast)) {
       const Field::Views parts = {pairing.first, pairing.second};
       // Two flags are equal in the way that any two columns interact.
       if (pairing.joint != Joint::kEquality || pairing.first->values.count() <= 2 ||

@@ -84,6 +84,7 @@ std::vector<View> view_columns(const Dataset& data, std::span<const size_t> open
 
 std::vector<Accusation> search_one_round(Field& field) {
   field.not_checked.clear();
+  field.shortlists.clear();
   refit_whole(field);
   for (const auto find : kFinders) {
     std::vector<Accusation> found = find(field);
