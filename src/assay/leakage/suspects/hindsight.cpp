@@ -124,6 +124,7 @@ std::vector<Accusation> Hindsight::judge(std::span<View> views) const {
     return present;
   };
   std::vector<double> of_known(views.size());
+  std::vector<double> of_present;
   std::vector<bool> is_history(views.size());
   for (const size_t steps : {0, 1, 2}) {
     const std::vector<Row> earlier = step_back(known, steps);
@@ -132,10 +133,10 @@ std::vector<Accusation> Hindsight::judge(std::span<View> views) const {
     for (size_t i = 0; i < views.size(); ++i)
       is_history[i] = is_history[i] || says_clearly_more(then[i], now[i]);
     keep_larger(of_known, then);
+    if (steps == 0) of_present = now;
   }
 
   const std::vector<Row> present = present_where(known);
-  const std::vector<double> of_present = explained_by_each(views, *labels_, present);
   const auto is_later = [&](Row a, Row b) {
     return data_->periods && data_->periods->order.codes[a] > data_->periods->order.codes[b];
   };
