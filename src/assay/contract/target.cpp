@@ -37,6 +37,14 @@ std::vector<std::string> spell_values(const Column& column, const Distinct& valu
   return names;
 }
 
+// "the values 'a' and 'b'", or only how many if they are many.
+std::string describe_classes(std::span<const std::string> names) {
+  // A column of many values may have been named by mistake, and hold anybody's data.
+  constexpr size_t kMostValuesNamed = 12;
+  return names.size() > kMostValuesNamed ? count_of(names.size(), "distinct value")
+                                         : "the values " + quote_all(names, names.size());
+}
+
 size_t find_positive(const Declared& positive, std::span<const std::string> values,
                      std::string_view column) {
   auto found = std::ranges::find(values, positive.text);
@@ -98,13 +106,6 @@ size_t guess_positive(std::span<const std::string> values, std::span<const int32
 }
 
 }  // namespace
-
-std::string describe_classes(std::span<const std::string> names) {
-  // A column of many values may have been named by mistake, and hold anybody's data.
-  constexpr size_t kMostValuesNamed = 12;
-  return names.size() > kMostValuesNamed ? count_of(names.size(), "distinct value")
-                                         : "the values " + quote_all(names, names.size());
-}
 
 Target read_target(const Table& table, size_t column, const Contract& contract) {
   const std::optional<Declared>& positive = contract.positive;

@@ -12,7 +12,4 @@ namespace assay {
 // Error.
 Target read_target(const Table& table, size_t column, const Contract& contract);
 
-// "the values 'a' and 'b'", or only how many if they are many.
-std::string describe_classes(std::span<const std::string> names);
-
 }  // namespace assay
