@@ -71,6 +71,12 @@ struct Split {
   std::vector<size_t> retyped{};      // Text, numbers or dates in one file and not in the other.
 };
 
+// A feature that the scan found overwritten, with the earlier extract's values back in it.
+struct Restored {
+  const Rule* rule;  // Of the finding that says so.
+  Column column;
+};
+
 // A table bound to the roles of its columns. Every row has a target.
 struct Dataset {
   Table table{};
@@ -88,8 +94,7 @@ struct Dataset {
   // computed from those too.
   std::optional<Table> history{};
   std::optional<Table> earlier{};  // An older extract, as it was read.
-  // The features that the scan found overwritten, with that extract's values back in them.
-  std::vector<Column> restored{};
+  std::vector<Restored> restored{};
   std::vector<size_t> features{};   // Every column without one of the roles above.
   std::vector<size_t> forbidden{};  // The features that are declared unknown at prediction time.
   std::vector<KnownColumn> known{};

@@ -30,8 +30,8 @@ void price_overwrites(const Dataset& data, const FoldPlan& plan, std::span<const
                       std::vector<Finding>& findings) {
   std::vector<Finding*> priced;
   for (Finding& finding : findings) {
-    if (finding.rule->code == "OVERWRITTEN_CELLS" && priced.size() < kMostOverwritesPriced)
-      priced.push_back(&finding);
+    const bool is_overwrite = std::ranges::count(data.restored, finding.rule, &Restored::rule) > 0;
+    if (is_overwrite && priced.size() < kMostOverwritesPriced) priced.push_back(&finding);
   }
   if (priced.empty()) return;
   const Refitter refitter(plan.folds(Window::kPooled), plan.labels(), {}, progress,
@@ -44,10 +44,11 @@ void price_overwrites(const Dataset& data, const FoldPlan& plan, std::span<const
             Variant variant;
             for (const size_t index : honest_features(data)) {
               const Column& now = data.table.column(index);
-              const auto then = std::ranges::find(data.restored, now.name(), &Column::name);
+              const auto then = std::ranges::find(
+                  data.restored, now.name(), [](const Restored& one) { return one.column.name(); });
               const bool restores = then != data.restored.end() &&
                                     std::ranges::count(priced[i]->columns, now.name()) > 0;
-              variant.columns.push_back(model_column(data, restores ? *then : now));
+              variant.columns.push_back(model_column(data, restores ? then->column : now));
             }
             return variant;
           },

@@ -24,8 +24,8 @@ struct ScanResult {
   std::vector<Finding> findings{};
   std::vector<NotChecked> not_checked{};
   std::vector<Ignored> ignored{};
-  std::vector<Column> restored{};  // See Dataset::restored.
-  bool complete = true;            // False if a check that was asked for could not run.
+  std::vector<Restored> restored{};
+  bool complete = true;  // False if a check that was asked for could not run.
 };
 
 std::vector<const Rule*> scan_rules();

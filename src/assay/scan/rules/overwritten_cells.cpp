@@ -111,7 +111,8 @@ void compare_extracts(const Scan& scan, const Table& earlier, const MatchedRows&
     if (outcomes[i].is_absent) absent.push_back(scan.suspects[i]->name());
     if (outcomes[i].is_retyped) retyped.push_back(scan.suspects[i]->name());
     if (auto& finding = outcomes[i].finding) result.findings.push_back(std::move(*finding));
-    if (auto& restored = outcomes[i].restored) result.restored.push_back(std::move(*restored));
+    if (auto& restored = outcomes[i].restored)
+      result.restored.push_back({&kOverwrittenCells, std::move(*restored)});
   }
   const auto skip = [&](const std::vector<std::string>& names, std::string reason) {
     if (names.empty()) return;
