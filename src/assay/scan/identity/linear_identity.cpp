@@ -128,15 +128,10 @@ class IdentitySearch {
   bool gather_sample() {
     std::erase_if(sampled_, [&](Row row) { return std::isnan(target_.at(row, scale_)); });
     if (sampled_.size() < kFewestIdentityRows) return false;
-    const auto gather = [&](const Term& term) {
-      std::vector<double> cells(sampled_.size());
-      std::ranges::transform(sampled_, cells.begin(),
-                             [&](Row row) { return term.at(row, scale_); });
-      return cells;
-    };
-    sample_.target = gather(target_);
+    sample_.target = target_.cells(sampled_, scale_);
     sample_.terms.resize(terms_.size());
-    parallel_for(terms_.size(), [&](size_t i) { sample_.terms[i] = gather(terms_[i]); });
+    parallel_for(terms_.size(),
+                 [&](size_t i) { sample_.terms[i] = terms_[i].cells(sampled_, scale_); });
     return true;
   }
 

@@ -44,12 +44,6 @@ double middle_value(std::vector<double> values) {
   return *middle;
 }
 
-std::vector<double> term_cells(const Term& term, std::span<const Row> rows, TermScale scale) {
-  std::vector<double> cells(rows.size());
-  std::ranges::transform(rows, cells.begin(), [&](Row row) { return term.at(row, scale); });
-  return cells;
-}
-
 double mean_distance(std::span<const double> values, double centre) {
   double sum = 0;
   for (const double value : values) sum += std::abs(value - centre);
@@ -67,6 +61,12 @@ double Term::at(Row row, TermScale scale) const {
   return value == 0 ? kMissingValue : portable_log(std::abs(value));
 }
 
+std::vector<double> Term::cells(std::span<const Row> rows, TermScale scale) const {
+  std::vector<double> taken(rows.size());
+  std::ranges::transform(rows, taken.begin(), [&](Row row) { return at(row, scale); });
+  return taken;
+}
+
 TargetFormula::TargetFormula(const LinearFit& fit, std::span<const Row> sampled, const Term& target,
                              std::span<const Term> terms, TermScale scale)
     : scale_(scale),
@@ -76,11 +76,11 @@ TargetFormula::TargetFormula(const LinearFit& fit, std::span<const Row> sampled,
       weight_error_(2 / std::sqrt(static_cast<double>(fit.rows.size()))) {
   std::vector<Row> fitted(fit.rows.size());
   std::ranges::transform(fit.rows, fitted.begin(), [&](size_t i) { return sampled[i]; });
-  const std::vector<double> targets = term_cells(target, fitted, scale);
+  const std::vector<double> targets = target.cells(fitted, scale);
   spread_ = mean_distance(targets, middle_value(targets));
   for (size_t i = 0; i < fit.terms.size(); ++i) {
     const Term& term = terms[fit.terms[i]];
-    std::vector<double> cells = term_cells(term, fitted, scale);
+    std::vector<double> cells = term.cells(fitted, scale);
     const double mean = subtract_mean(cells);
     const double place = last_place(term, sampled);
     // Whole numbers are counts, unless they are amounts that were rounded as the target was.

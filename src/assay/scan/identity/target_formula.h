@@ -23,6 +23,7 @@ struct Term {
 
   // NaN if the cell is empty or infinite.
   double at(Row row, TermScale scale = TermScale::kPlain) const;
+  std::vector<double> cells(std::span<const Row> rows, TermScale scale) const;
 };
 
 enum class RowFit : uint8_t { kEmpty, kHolds, kFails };
@@ -39,8 +40,6 @@ class TargetFormula {
   RowFit fit_of(Row row) const;
 
   std::span<const double> weights() const { return weights_; }
-  // The target's mean distance from its median.
-  double spread() const { return spread_; }
 
  private:
   struct Part {
@@ -61,7 +60,7 @@ class TargetFormula {
   std::vector<Part> parts_;
   std::vector<double> weights_;
   double intercept_;
-  double spread_ = 0;
+  double spread_ = 0;            // The target's mean distance from its median.
   double weight_error_;          // In roundings, for each deviation of a term from its mean.
   double rounding_allowed_ = 1;  // Below 1 where cells are so coarse that anything would fit.
   bool negative_factor_ = false;
