@@ -143,7 +143,6 @@ bool shows_lookahead(const Equation& equation, const Panel& panel, Place place) 
       !formula.is_open() && place.at + formula.reach() + 1 == place.line.size())
     return false;
   // Within a period the order of the rows is only the file's.
-
   if (formula.to == 0 || formula.by_period) return true;
   const size_t last = std::min(place.at + static_cast<size_t>(formula.to), place.line.size() - 1);
   return panel.period(place.line[last]) > panel.period(place.row());

@@ -9,6 +9,8 @@
 namespace assay {
 namespace {
 
+constexpr size_t kMostLinesRead = 5000;
+
 struct EdgeTally {
   size_t seen = 0;
   size_t hits = 0;
@@ -120,12 +122,9 @@ std::string_view name_of(Filler filler) {
 EndReader::EndReader(const Panel& panel, std::span<const Series> series)
     : panel_(&panel),
       series_(series),
+      lines_(panel.some_lines(kMostLinesRead)),
       surprise_needed_(surprise_needed(series.size(), 1e-4)),
       heads_(series.size()) {
-  constexpr size_t kMostLines = 5000;
-  for (size_t turn = 0; turn < panel.count() && lines_.size() < kMostLines; ++turn) {
-    if (panel.scattered(turn).size() > 1) lines_.push_back(panel.scattered(turn));
-  }
   parallel_for(series.size(), [&](size_t i) { heads_[i] = head_of(series[i], lines_, 1); });
 }
 

@@ -85,7 +85,7 @@ class HistoryScreen {
  public:
   HistoryScreen(const Panel& panel, std::span<const Series> series)
       : panel_(&panel),
-        lines_(sample_lines(series.size())),
+        lines_(panel.some_lines(std::clamp<size_t>(30'000 / series.size(), 128, 1000))),
         index_(suspects_of(series), first_rows()) {}
 
   std::vector<HistoryEquation> search(const Series* source) const {
@@ -115,15 +115,6 @@ class HistoryScreen {
       if (one.role() == Series::Role::kSuspect) suspects.push_back(&one);
     }
     return suspects;
-  }
-
-  std::vector<Timeline> sample_lines(size_t columns) const {
-    const size_t most = std::clamp<size_t>(30'000 / columns, 128, 1000);
-    std::vector<Timeline> lines;
-    for (size_t turn = 0; turn < panel_->count() && lines.size() < most; ++turn) {
-      if (panel_->scattered(turn).size() > 1) lines.push_back(panel_->scattered(turn));
-    }
-    return lines;
   }
 
   std::vector<Row> first_rows() const {

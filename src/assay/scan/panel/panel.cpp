@@ -81,6 +81,14 @@ void Panel::order_in_time() {
   }
 }
 
+std::vector<Timeline> Panel::some_lines(size_t most) const {
+  std::vector<Timeline> lines;
+  for (size_t turn = 0; turn < count() && lines.size() < most; ++turn) {
+    if (scattered(turn).size() > 1) lines.push_back(scattered(turn));
+  }
+  return lines;
+}
+
 std::vector<Stretch> Panel::sample(size_t rows, Random random) const {
   const size_t most = std::max<size_t>(128, rows / count());
   std::vector<Stretch> stretches;

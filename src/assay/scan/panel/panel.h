@@ -55,6 +55,8 @@ class Panel {
   // Whether the next row is always the next period.
   bool is_regular() const { return is_regular_; }
 
+  // Up to `most` of the timelines that have more than one row, in scattered order.
+  std::vector<Timeline> some_lines(size_t most) const;
   // About `rows` rows of the timelines that have more than one.
   std::vector<Stretch> sample(size_t rows, Random random) const;
   std::vector<Stretch> whole() const;

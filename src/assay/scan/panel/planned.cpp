@@ -6,14 +6,6 @@
 namespace assay {
 namespace {
 
-std::vector<double> filled_cells(const Series& source, Timeline line) {
-  std::vector<double> cells;
-  for (const Row row : line) {
-    if (!std::isnan(source[row])) cells.push_back(source[row]);
-  }
-  return cells;
-}
-
 bool goes_one_way(std::span<const double> values, double slack) {
   bool rises = false;
   bool falls = false;
@@ -33,7 +25,7 @@ struct Course {
 Course course_of(const Series& source, const Panel& panel, std::span<const Timeline> lines) {
   Course course;
   for (const Timeline line : lines) {
-    const std::vector<double> cells = filled_cells(source, line);
+    const std::vector<double> cells = source.filled_cells(line);
     if (cells.size() < 3) continue;
     ++course.lines;
     if (!goes_one_way(cells, 0)) continue;
@@ -68,7 +60,7 @@ bool piles_up(const HistoryEquation& equation, std::span<const Timeline> lines) 
   size_t alone_repeats = 0;
   size_t others_repeat = 0;
   for (size_t i = 0; i < lines.size(); ++i) {
-    std::vector<double> cells = filled_cells(*equation.source, lines[i]);
+    std::vector<double> cells = equation.source->filled_cells(lines[i]);
     const size_t times = std::erase(cells, statistics[i]);
     std::ranges::sort(cells);
     const bool repeats = std::ranges::adjacent_find(cells) != cells.end();
@@ -97,7 +89,7 @@ bool is_rounder_than_its_source(const HistoryEquation& equation, std::span<const
     for (const Timeline line : lines) {
       const Estimate whole = Summary(*equation.source, line).get(equation.statistic, line);
       round_statistics += whole.value != 0 && is_round(whole.value) ? 1 : 0;
-      round_sources += std::ranges::all_of(filled_cells(*equation.source, line), is_round) ? 1 : 0;
+      round_sources += std::ranges::all_of(equation.source->filled_cells(line), is_round) ? 1 : 0;
     }
     if (10 * round_statistics >= 9 * lines.size() && 2 * round_sources < lines.size()) return true;
   }
@@ -107,17 +99,17 @@ bool is_rounder_than_its_source(const HistoryEquation& equation, std::span<const
 // Whether the source is the entity's level plus, or times, a pattern that all entities share.
 bool follows_one_pattern(const Series& source, std::span<const Timeline> lines) {
   size_t alike = 0;
-  Estimate last_offset;
+  double last_offset = kNoValue;
   double last_ratio = kNoValue;
   for (const Timeline line : lines) {
     const double mean = Summary(source, line).get(Statistic::kMean).value;
     const double first = source[line.front()];
     const double slack = 4 * source.error(first) + 1e-9;
-    alike += std::abs(first - mean - last_offset.value) <= slack ||
+    alike += std::abs(first - mean - last_offset) <= slack ||
                      std::abs(first - mean * last_ratio) <= slack
                  ? 1
                  : 0;
-    last_offset = {first - mean};
+    last_offset = first - mean;
     last_ratio = first == 0 ? kNoValue : first / mean;
   }
   return 10 * alike >= 8 * lines.size();

@@ -98,6 +98,15 @@ double Series::text_at(Row row) const {
   return of_level_.empty() ? number_for_text(column_->levels()[code]) : of_level_[code];
 }
 
+std::vector<double> Series::filled_cells(std::span<const Row> rows) const {
+  std::vector<double> cells;
+  cells.reserve(rows.size());
+  for (const Row row : rows) {
+    if (const double cell = (*this)[row]; !std::isnan(cell)) cells.push_back(cell);
+  }
+  return cells;
+}
+
 Series Series::indicator(double value) const {
   Series made = *this;
   made.marked_ = value;

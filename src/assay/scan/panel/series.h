@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -53,6 +54,8 @@ class Series {
     if (!marked_ || std::isnan(cell)) return cell;
     return cell == *marked_ ? 1 : 0;
   }
+
+  std::vector<double> filled_cells(std::span<const Row> rows) const;
 
   const Column& column() const { return *column_; }
   const std::string& name() const { return column_->name(); }

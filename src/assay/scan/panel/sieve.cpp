@@ -91,8 +91,9 @@ void Sieve::reset() {
 
 bool Sieve::keep(Row row, Estimate estimate) {
   rows_.push_back(row);
-  if (index_->slots_.empty() || index_->slots_[row] < 0) return keep_directly(row, estimate);
-  const CellIndex::Ranges& ranges = index_->ranges_[index_->slots_[row]];
+  const CellIndex::Ranges* indexed = index_->ranges_of(row);
+  if (!indexed) return keep_directly(row, estimate);
+  const CellIndex::Ranges& ranges = *indexed;
   const size_t words = alive_.size();
   const size_t first = ranges.range_of(estimate.value - estimate.slack);
   size_t last = first;
@@ -133,8 +134,7 @@ bool Sieve::keep_directly(Row row, Estimate estimate) {
 }
 
 uint64_t Sieve::filled_in(Row row, size_t word) const {
-  if (!index_->slots_.empty() && index_->slots_[row] >= 0)
-    return index_->ranges_[index_->slots_[row]].filled[word];
+  if (const CellIndex::Ranges* ranges = index_->ranges_of(row)) return ranges->filled[word];
   uint64_t filled = 0;
   for (uint64_t bits = alive_[word]; bits != 0; bits &= bits - 1) {
     const auto bit = static_cast<size_t>(std::countr_zero(bits));

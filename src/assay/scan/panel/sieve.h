@@ -32,6 +32,10 @@ class CellIndex {
   };
 
   Ranges index_row(Row row) const;
+  // Null if the row is not indexed.
+  const Ranges* ranges_of(Row row) const {
+    return slots_.empty() || slots_[row] < 0 ? nullptr : &ranges_[slots_[row]];
+  }
 
   std::vector<const Series*> columns_;
   size_t words_;

@@ -6,11 +6,7 @@ namespace assay {
 namespace {
 
 double median_of_rows(const Series& source, Timeline rows) {
-  std::vector<double> cells;
-  cells.reserve(rows.size());
-  for (const Row row : rows) {
-    if (!std::isnan(source[row])) cells.push_back(source[row]);
-  }
+  std::vector<double> cells = source.filled_cells(rows);
   if (cells.empty()) return kNoValue;
   const auto middle = cells.begin() + std::ssize(cells) / 2;
   std::ranges::nth_element(cells, middle);
