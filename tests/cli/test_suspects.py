@@ -158,6 +158,18 @@ def test_a_pocket_is_counted_on_every_row_of_a_large_table(search):
     assert run.findings("PURE_POCKET")[0]["evidence"]["rows"] == frame["paid"].sum()
 
 
+@pytest.mark.parametrize(("exceptions", "reported"), [(50, [50]), (120, [])])
+def test_a_pocket_that_is_pure_only_in_the_sample_is_rejected(search, exceptions, reported):
+    # A third of these rows may be exceptions. The sample keeps every positive and two negatives in
+    # five, so it has about 150 to 48 where the table has 150 to 120.
+    frame = panel(5000, 12, 4, seed=1)
+    order = np.random.default_rng(1).permutation(len(frame))
+    frame["y"] = (order < 300).astype(int)
+    frame["paid"] = (order >= 150) & (order < 300 + exceptions)
+    pockets = search(frame).findings("PURE_POCKET")
+    assert [pocket["evidence"]["exceptions"] for pocket in pockets] == reported
+
+
 def test_a_few_entities_that_agree_are_no_pocket(search, frame):
     random = np.random.default_rng(0)
     frame["y"] = random.integers(0, 2, 250)[frame["entity"]]
