@@ -12,7 +12,7 @@
 #include "assay/render/score_steps.h"
 #include "assay/render/sentences.h"
 #include "assay/render/terminal.h"
-#include "assay/render/utf8.h"
+#include "assay/render/text_width.h"
 
 namespace assay {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "assay/render/utf8.h"
+#include "assay/base/utf8.h"
 
 namespace assay {
 namespace {

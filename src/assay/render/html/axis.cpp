@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "assay/render/terminal.h"
-#include "assay/render/utf8.h"
+#include "assay/render/text_width.h"
 
 namespace assay::html {
 namespace {

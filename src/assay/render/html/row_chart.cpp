@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "assay/render/terminal.h"
-#include "assay/render/utf8.h"
+#include "assay/render/text_width.h"
 
 namespace assay::html {
 namespace {

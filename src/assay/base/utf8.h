@@ -15,11 +15,7 @@ struct Utf8Character {
 // start that was valid, as the JSON writer does.
 Utf8Character take_character(std::string_view& text);
 
-// About how many Latin letters wide the text is.
-size_t width_in_letters(std::string_view text);
-
-// With an ellipsis in the middle if it is wider than that, since long names often differ at the
-// end.
-std::string shorten_to_width(std::string_view text, size_t letters);
+// With U+FFFD for whatever is not UTF-8.
+std::string as_valid_utf8(std::string_view text);
 
 }  // namespace assay
