@@ -25,7 +25,9 @@ const ColumnRecord& find_record(const Report& report, const std::string& name) {
 
 Explanation explain_column(Report report, const std::string& name) {
   if (!report.audit) {
-    throw Error("BAD_REPORT", "This is a scan, which keeps no record of each column.",
+    throw Error("BAD_REPORT",
+                fmt::format("This is {}, which keeps no record of each column.",
+                            report.code ? "a report on code" : "a scan"),
                 "Save an audit with assay audit --json.");
   }
   Explanation explanation{find_record(report, name)};

@@ -19,6 +19,14 @@ std::string_view plain_scan_verdict(Outcome outcome) {
                                      : "The scan found nothing serious, and measured no score";
 }
 
+std::string_view plain_code_verdict(const CodeSummary& code, const Report& report) {
+  if (report.outcome() == Outcome::kBlock) return "Do not rely on the scores of this code";
+  if (report.outcome() == Outcome::kReview) return "Review this code before relying on its scores";
+  if (!report.complete) return "Some of this code could not be checked";
+  return code.files_that_fit == 0 ? "No model was found in this code, so no score was checked"
+                                  : "No serious leak was found in this code";
+}
+
 std::string_view plain_measured_verdict(const Audit& audit, Outcome outcome) {
   const bool passes = outcome == Outcome::kPass;
   switch (audit.verdict) {
@@ -70,12 +78,13 @@ std::string step_for_finding(const Finding& finding, const Report& report) {
     return step_for_suspects(*report.audit);
   }
   const std::string_view remedy = remedy_without_lines(finding);
-  if (finding.columns.empty()) return std::string(remedy);
+  if (finding.location || finding.columns.empty()) return place_before(finding).append(remedy);
   return fmt::format("{}: {}", quote_all(finding.columns, 3), remedy);
 }
 
 // What would make the evidence stronger, if anything.
 std::string_view step_for_evidence(const Report& report) {
+  if (report.code) return "Run assay audit on the training table: code cannot show a leaky column.";
   if (!report.audit) return "Run assay audit to measure how much of a model's score is false.";
   const Audit& audit = *report.audit;
   if (audit.measurements.empty()) {
@@ -101,6 +110,7 @@ std::string_view step_for_evidence(const Report& report) {
 
 std::string_view verdict_in_plain_words(const Report& report) {
   const Outcome outcome = report.outcome();
+  if (report.code) return plain_code_verdict(*report.code, report);
   if (!report.audit) return plain_scan_verdict(outcome);
   const Audit& audit = *report.audit;
   if (!audit.measurements.empty()) return plain_measured_verdict(audit, outcome);
@@ -114,7 +124,8 @@ std::string_view verdict_in_plain_words(const Report& report) {
 std::string reason_for_verdict(const Report& report) {
   if (report.audit) return report.audit->headline;
   if (report.outcome() == Outcome::kPass) return count_findings(report);
-  return fmt::format("{} {}", report.findings.front().message, count_findings(report));
+  const Finding& worst = report.findings.front();
+  return fmt::format("{}{} {}", place_before(worst), worst.message, count_findings(report));
 }
 
 std::vector<NextStep> next_steps_for(const Report& report) {

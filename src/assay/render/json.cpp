@@ -34,6 +34,18 @@ Json data_json(const DataSummary& data) {
           {"notes", data.notes}};
 }
 
+Json code_counts_json(const CodeSummary& code) {
+  return {{"files", code.files}, {"lines", code.lines}, {"files_that_fit", code.files_that_fit}};
+}
+
+Json evaluation_json(const Evaluation& evaluation) {
+  return {
+      {"location", location_json(evaluation.location)},
+      {"fitted_at", evaluation.fitted_at.line == 0 ? Json() : location_json(evaluation.fitted_at)},
+      {"scored", evaluation.scored},
+      {"rows", name_of(evaluation.rows)}};
+}
+
 Json column_json(const ColumnProfile& column) {
   return {{"name", column.name},
           {"type", column.type},
@@ -171,7 +183,12 @@ std::string render_json(const Report& report) {
   json["not_checked"] = array_of(report.not_checked, not_checked_json);
   json["ignored"] = array_of(report.ignored, ignored_json);
   if (report.audit) json["columns"] = array_of(report.columns, column_record_json);
-  json["data"] = data_json(report.data);
+  if (report.code) {
+    json["code"] = code_counts_json(*report.code);
+    json["code"]["evaluations"] = array_of(report.code->evaluations, evaluation_json);
+  } else {
+    json["data"] = data_json(report.data);
+  }
   json["provenance"] = provenance_json(report.provenance);
   return dump(json);
 }
@@ -186,7 +203,11 @@ std::string render_manifest(const Report& report) {
     json["evidence_level"] = evidence_level(report.audit->tier);
     json["estimator"] = report.audit->estimator;
   }
-  json["data"] = data_json(report.data);
+  if (report.code) {
+    json["code"] = code_counts_json(*report.code);
+  } else {
+    json["data"] = data_json(report.data);
+  }
   return dump(json);
 }
 

@@ -47,14 +47,31 @@ Json finding_json(const Finding& finding) {
   for (const auto& [name, value] : finding.evidence) {
     evidence[name] = std::visit([](const auto& held) { return Json(held); }, value);
   }
-  return {{"code", finding.rule->code},
-          {"category", name_of(finding.rule->category)},
-          {"severity", name_of(finding.severity)},
-          {"basis", name_of(finding.basis)},
-          {"columns", finding.columns},
-          {"message", finding.message},
-          {"evidence", evidence},
-          {"remediation", remedy_of(finding)}};
+  Json json = {{"code", finding.rule->code},
+               {"category", name_of(finding.rule->category)},
+               {"severity", name_of(finding.severity)},
+               {"basis", name_of(finding.basis)},
+               {"columns", finding.columns},
+               {"message", finding.message},
+               {"evidence", evidence},
+               {"remediation", remedy_of(finding)}};
+  if (!finding.location) return json;
+  json["location"] = location_json(*finding.location);
+  json["related"] = array_of(finding.related, [](const RelatedLocation& related) {
+    Json entry = {{"role", related.role}};
+    entry.update(location_json(related.location));
+    return entry;
+  });
+  return json;
+}
+
+Json location_json(const Location& location) {
+  Json json = {{"file", location.file},
+               {"cell", location.cell == 0 ? Json() : Json(location.cell)},
+               {"line", location.line},
+               {"text", location.text}};
+  if (location.file_line > 0) json["file_line"] = location.file_line;
+  return json;
 }
 
 Json column_record_json(const ColumnRecord& column) {

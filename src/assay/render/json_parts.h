@@ -34,6 +34,7 @@ Json interval_of(const std::optional<Gap>& gap);
 Json column_record_json(const ColumnRecord& column);
 Json finding_json(const Finding& finding);
 Json ignored_json(const Ignored& entry);
+Json location_json(const Location& location);
 Json not_checked_json(const NotChecked& entry);
 Json provenance_json(const Provenance& provenance);
 Json suspect_json(const Suspect& suspect, const DataSummary& data);

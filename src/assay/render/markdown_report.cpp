@@ -101,6 +101,19 @@ std::string comment_scores(const Audit& audit, std::span<const ScoreStep> steps)
   return comment_section("Scores", table) + comment_shares(decisive.attribution);
 }
 
+std::string comment_code_lines(const Finding& finding) {
+  if (!finding.location) return {};
+  const auto item = [](const std::string& role, const Location& location) {
+    return fmt::format("\n  - {}{}: {}", role,
+                       as_markdown_code(shorten_to_width(place_of(location), 200)),
+                       as_markdown_code(excerpt_of(location)));
+  };
+  std::string items = item("", *finding.location);
+  for (const auto& [role, location] : finding.related)
+    items += item(comment_text(role) + " at ", location);
+  return items;
+}
+
 std::string comment_finding(const Finding& finding, const Report& report) {
   std::string item =
       fmt::format("- **{}**, {}, {}: {}", name_of(finding.severity), name_of(finding.basis),
@@ -108,7 +121,8 @@ std::string comment_finding(const Finding& finding, const Report& report) {
   if (const Suspect* suspect = suspect_behind(finding, report); suspect && report.audit) {
     item += ' ' + describe_cost(*suspect, report.audit->metric);
   }
-  return fmt::format("{}\n  *Remedy:* {}", item, comment_text(remedy_without_lines(finding)));
+  return fmt::format("{}\n  *Remedy:* {}{}", item, comment_text(remedy_without_lines(finding)),
+                     comment_code_lines(finding));
 }
 
 std::string comment_lines_to_paste(const Report& report) {
@@ -154,11 +168,12 @@ std::string comment_list(std::string_view heading, const Items& items, Describe 
 std::string comment_provenance(const Report& report) {
   DataSummary data = report.data;
   data.found_config.clear();
-  std::string text = comment_text(describe_data(data)) + "\n\n";
+  std::string text =
+      comment_text(report.code ? describe_code(*report.code) : describe_data(data)) + "\n\n";
   for (const auto& [name, value] : provenance_entries(report)) {
     text += fmt::format("- {}: {}\n", name, as_markdown_text(shorten_to_width(value, 80)));
   }
-  return comment_fold("Data and provenance", text);
+  return comment_fold(report.code ? "Code and provenance" : "Data and provenance", text);
 }
 
 }  // namespace

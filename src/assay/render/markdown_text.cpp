@@ -79,4 +79,12 @@ std::string as_markdown_text(std::string_view text) {
   return markdown;
 }
 
+std::string as_markdown_code(std::string_view code) {
+  const std::string visible = escape_as_saved(code);
+  std::string fence = "`";
+  while (visible.find(fence) != std::string::npos) fence += '`';
+  const char* padding = fence.size() > 1 || visible.empty() ? " " : "";
+  return fence + padding + visible + padding + fence;
+}
+
 }  // namespace assay

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include <fmt/ranges.h>
 
@@ -48,43 +49,98 @@ Json sarif_rule(const Rule* rule) {
           {"properties", {{"tags", Json::array({name_of(rule->category)})}}}};
 }
 
-// `rules` collects the rules that the results refer to.
-Json sarif_result(const Finding& finding, const std::string& path,
-                  std::vector<const Rule*>& rules) {
-  if (std::ranges::count(rules, finding.rule) == 0) rules.push_back(finding.rule);
-  // Viewers need a line, and a column's place is the header.
-  const Json location = {
-      {"physicalLocation",
-       {{"artifactLocation", {{"uri", uri_of(path)}}}, {"region", {{"startLine", 1}}}}},
-      {"logicalLocations", array_of(finding.columns, [](const std::string& column) -> Json {
-         return {{"name", column}, {"kind", "member"}};
-       })}};
-  Json properties = finding_json(finding);
-  const std::string identity =
-      fmt::format("{}\n{}\n{}", finding.rule->code, fmt::join(finding.columns, "\n"),
-                  properties["evidence"].value("parts", Json()).dump());
-  properties.erase("message");
-  return {{"ruleId", finding.rule->code},
-          {"ruleIndex", std::ranges::find(rules, finding.rule) - rules.begin()},
-          {"level", level_of(finding.severity)},
-          {"message", sarif_message(fmt::format("{} {}", finding.message, remedy_of(finding)))},
-          {"locations", Json::array({location})},
-          {"partialFingerprints", {{"ruleAndColumns/v1", sha256(identity)}}},
-          {"properties", properties}};
+// Viewers need a line, and a column's place is the header.
+Json sarif_place_in_table(const Finding& finding, const std::string& path) {
+  return {{"physicalLocation",
+           {{"artifactLocation", {{"uri", uri_of(path)}}}, {"region", {{"startLine", 1}}}}},
+          {"logicalLocations", array_of(finding.columns, [](const std::string& column) -> Json {
+             return {{"name", column}, {"kind", "member"}};
+           })}};
+}
+
+Json sarif_place_in_code(const Location& location) {
+  const Json region = {{"startLine", location.file_line > 0 ? location.file_line : location.line},
+                       {"snippet", {{"text", location.text}}}};
+  Json place = {{"physicalLocation",
+                 {{"artifactLocation", {{"uri", uri_of(location.file)}}}, {"region", region}}}};
+  if (location.cell == 0) return place;
+  place["logicalLocations"].push_back({{"name", fmt::format("cell {}", location.cell)},
+                                       {"fullyQualifiedName", place_of(location)},
+                                       {"kind", "cell"}});
+  return place;
+}
+
+Json sarif_related_places(const Finding& finding) {
+  size_t id = 0;
+  return array_of(finding.related, [&](const RelatedLocation& related) {
+    Json place = sarif_place_in_code(related.location);
+    place["id"] = ++id;
+    place["message"] = sarif_message(related.role);
+    return place;
+  });
+}
+
+// A finding in code is known by what its line says, not by where it stands, so that it keeps its
+// fingerprint when lines move or a comment is added. Those that say the same are counted off.
+std::map<const Finding*, std::string> fingerprints_in_code(const Report& report) {
+  std::vector<const Finding*> findings;
+  for (const Finding& finding : report.findings) findings.push_back(&finding);
+  for (const Ignored& entry : report.ignored) {
+    for (const Finding& finding : entry.findings) findings.push_back(&finding);
+  }
+  std::ranges::stable_sort(findings, {}, &Finding::location);
+  std::map<std::string, size_t> times_seen;
+  std::map<const Finding*, std::string> fingerprints;
+  for (const Finding* finding : findings) {
+    const std::optional<Location>& location = finding->location;
+    if (!location) continue;
+    std::string code = location->text.substr(0, location->text.find('#'));
+    std::erase_if(code, [](char c) { return c == ' ' || c == '\t'; });
+    const std::string identity =
+        fmt::format("{}\n{}\n{}", finding->rule->code, location->file, code);
+    fingerprints[finding] = sha256(fmt::format("{}\n{}", identity, ++times_seen[identity]));
+  }
+  return fingerprints;
+}
+
+std::string fingerprint_in_table(const Finding& finding, const Json& evidence) {
+  return sha256(fmt::format("{}\n{}\n{}", finding.rule->code, fmt::join(finding.columns, "\n"),
+                            evidence.value("parts", Json()).dump()));
 }
 
 }  // namespace
 
 std::string render_sarif(const Report& report) {
   std::vector<const Rule*> rules;
-  Json results = array_of(report.findings, [&](const Finding& finding) {
-    return sarif_result(finding, report.data.path, rules);
-  });
+  const std::map<const Finding*, std::string> fingerprints = fingerprints_in_code(report);
+  const auto result_of = [&](const Finding& finding) {
+    if (std::ranges::count(rules, finding.rule) == 0) rules.push_back(finding.rule);
+    Json result = {
+        {"ruleId", finding.rule->code},
+        {"ruleIndex", std::ranges::find(rules, finding.rule) - rules.begin()},
+        {"level", level_of(finding.severity)},
+        {"message", sarif_message(fmt::format("{} {}", finding.message, remedy_of(finding)))}};
+    Json properties = finding_json(finding);
+    if (finding.location) {
+      result["locations"].push_back(sarif_place_in_code(*finding.location));
+      result["relatedLocations"] = sarif_related_places(finding);
+      result["partialFingerprints"]["ruleAndLine/v1"] = fingerprints.at(&finding);
+    } else {
+      result["locations"].push_back(sarif_place_in_table(finding, report.data.path));
+      result["partialFingerprints"]["ruleAndColumns/v1"] =
+          fingerprint_in_table(finding, properties["evidence"]);
+    }
+    for (const char* said : {"message", "location", "related"}) properties.erase(said);
+    result["properties"] = properties;
+    return result;
+  };
+  Json results = array_of(report.findings, result_of);
   for (const Ignored& entry : report.ignored) {
+    Json suppression = {{"kind", report.code ? "inSource" : "external"}};
+    if (!entry.reason.empty()) suppression["justification"] = entry.reason;
     for (const Finding& finding : entry.findings) {
-      results.push_back(sarif_result(finding, report.data.path, rules));
-      results.back()["suppressions"].push_back(
-          {{"kind", "external"}, {"justification", entry.reason}});
+      results.push_back(result_of(finding));
+      results.back()["suppressions"].push_back(suppression);
     }
   }
   const Json invocation = {

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "assay/base/text.h"
+#include "assay/render/text_width.h"
 
 namespace assay {
 
@@ -15,8 +16,11 @@ std::string count_findings(const Report& report) {
     const auto count = std::ranges::count(report.findings, severity, &Finding::severity);
     if (count > 0) counts.push_back(fmt::format("{} {}", count, name_of(severity)));
   }
-  const std::string_view incomplete =
-      report.complete ? "" : " A check that was asked for could not run.";
+  std::string_view incomplete;
+  if (!report.complete) {
+    incomplete = report.code ? " Some of the code could not be checked."
+                             : " A check that was asked for could not run.";
+  }
   if (counts.empty()) return fmt::format("No findings.{}", incomplete);
   return fmt::format("Findings: {}. Risk score {}.{}", fmt::join(counts, ", "), report.risk_score(),
                      incomplete);
@@ -46,6 +50,27 @@ std::string describe_data(const DataSummary& data) {
   return text;
 }
 
+std::string describe_code(const CodeSummary& code) {
+  const auto scores =
+      static_cast<size_t>(std::ranges::count(code.evaluations, true, &Evaluation::scored));
+  return fmt::format("{} ({}), of which {} {} a model; followed {} and {}.",
+                     count_of(code.files, "file"), count_of(code.lines, "line"),
+                     code.files_that_fit == 0 ? "none" : with_commas(code.files_that_fit),
+                     code.files_that_fit > 1 ? "fit" : "fits", count_of(scores, "score"),
+                     count_of(code.evaluations.size() - scores, "prediction"));
+}
+
+std::string excerpt_of(const Location& location) {
+  constexpr size_t kWidestExcerpt = 200;
+  std::string text = location.text;
+  std::ranges::replace_if(text, [](char c) { return c == '\t' || c == '\f'; }, ' ');
+  return shorten_to_width(trim(text), kWidestExcerpt);
+}
+
+std::string place_before(const Finding& finding) {
+  return finding.location ? place_of(*finding.location) + ": " : "";
+}
+
 std::string describe_cost(const Suspect& suspect, const MetricName& metric) {
   if (!suspect.cost) return "Its cost was not measured by itself.";
   const Gap& cost = *suspect.cost;
@@ -65,6 +90,14 @@ std::string describe_ignored(const Ignored& entry) {
   const std::string silenced = entry.findings.empty()
                                    ? "it silenced nothing"
                                    : std::string(name_of(entry.findings.front().severity));
+  if (!entry.findings.empty() && entry.findings.front().location) {
+    std::vector<std::string> places;
+    for (const Finding& finding : entry.findings) {
+      if (finding.location) places.push_back(place_of(*finding.location));
+    }
+    return fmt::format("{}: {} ({}){}{}", fmt::join(places, ", "), entry.rule->code, silenced,
+                       entry.reason.empty() ? "" : ": ", entry.reason);
+  }
   return fmt::format("{} for {} ({}): {}", entry.rule->code,
                      entry.column.empty() ? "no column" : quote(entry.column), silenced,
                      entry.reason);
@@ -77,12 +110,12 @@ std::string describe_not_checked(const NotChecked& entry) {
 std::vector<std::pair<std::string, std::string>> provenance_entries(const Report& report) {
   const Provenance& provenance = report.provenance;
   std::vector<std::pair<std::string, std::string>> entries = {
-      {"Data SHA-256", provenance.data_sha256},
+      {report.code ? "Code SHA-256" : "Data SHA-256", provenance.data_sha256},
       {"Config SHA-256", provenance.config_sha256},
       {"Test file SHA-256", provenance.test_sha256},
       {"Earlier extract SHA-256", provenance.earlier_sha256},
       {"Estimator", report.audit ? report.audit->estimator : ""},
-      {"Seed", std::to_string(provenance.seed)},
+      {"Seed", report.code ? "" : std::to_string(provenance.seed)},
       {"Assay version", provenance.version}};
   std::erase_if(entries, [](const auto& entry) { return entry.second.empty(); });
   return entries;

@@ -14,6 +14,11 @@ namespace assay {
 // "Findings: 1 critical, 2 low. Risk score 36."
 std::string count_findings(const Report& report);
 std::string describe_data(const DataSummary& data);
+std::string describe_code(const CodeSummary& code);
+// A line of code as it is shown: without its indent or tabs, and cut short if it is very long.
+std::string excerpt_of(const Location& location);
+// "train.py:12: ", or nothing for a finding about a table.
+std::string place_before(const Finding& finding);
 std::string describe_cost(const Suspect& suspect, const MetricName& metric);
 std::string describe_gate(const InflationGate& gate);
 std::string describe_ignored(const Ignored& entry);

@@ -6,6 +6,7 @@
 
 #include "assay/base/text.h"
 #include "assay/render/audit_text.h"
+#include "assay/render/code_text.h"
 #include "assay/render/sentences.h"
 #include "assay/render/terminal.h"
 
@@ -73,9 +74,15 @@ std::string render_text(const Report& report) {
         "", fmt::format("Outcome: {}. {}", name_of(report.outcome()), count_findings(report)));
   }
   if (report.gate) out.paragraph("  Gate: ", describe_gate(*report.gate));
-  write_findings(report, out);
-  out.blank_line();
-  out.paragraph("Data: ", describe_data(report.data));
+  if (report.code) {
+    write_code_findings(report, out);
+    out.blank_line();
+    out.paragraph("Read: ", describe_code(*report.code));
+  } else {
+    write_findings(report, out);
+    out.blank_line();
+    out.paragraph("Data: ", describe_data(report.data));
+  }
   write_list("Ignored:", report.ignored, describe_ignored, out);
   write_list("Not checked:", report.not_checked, describe_not_checked, out);
   return out.text();

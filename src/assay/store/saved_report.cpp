@@ -144,6 +144,20 @@ DataSummary read_data(const Saved& json) {
           .notes = json.at("notes")};
 }
 
+Location read_location(const Saved& json) {
+  if (json.is_null()) return {};
+  return {json.at("file"), json.at("cell").is_null() ? 0 : json["cell"].get<size_t>(),
+          json.at("line"), json.at("text"), json.value("file_line", size_t{0})};
+}
+
+CodeSummary read_code(const Saved& json) {
+  return {json.at("files"), json.at("lines"), json.at("files_that_fit"),
+          items_at(json, "evaluations", [](const Saved& one) {
+            return Evaluation{read_location(one.at("location")), read_location(one.at("fitted_at")),
+                              one.at("scored"), named(one.at("rows"), TriedOn::kUnknownRows)};
+          })};
+}
+
 Provenance read_provenance(const Saved& json) {
   return {json.at("data_sha256"),           json.at("config_sha256"), json.value("test_sha256", ""),
           json.value("earlier_sha256", ""), json.at("seed"),          json.at("version")};
@@ -164,9 +178,13 @@ class ReportReader {
                      std::move(findings)};
     });
     report.complete = json.at("complete");
-    report.data = read_data(json.at("data"));
+    if (report.kind == "code") {
+      report.code = read_code(json.at("code"));
+    } else {
+      report.data = read_data(json.at("data"));
+    }
     report.provenance = read_provenance(json.at("provenance"));
-    if (report.kind != "scan") {
+    if (report.kind != "scan" && !report.code) {
       report.audit = read_audit(json);
       report.columns = items_at(json, "columns", read_column);
     }
@@ -206,6 +224,11 @@ class ReportReader {
       for (const auto& entry : json.at("evidence").items()) {
         finding.evidence.emplace_back(entry.key(), read_evidence(entry.value()));
       }
+      if (!json.contains("location")) return finding;
+      finding.location = read_location(json["location"]);
+      finding.related = items_at(json, "related", [](const Saved& related) {
+        return RelatedLocation{related.at("role"), read_location(related)};
+      });
       return finding;
     });
   }
@@ -308,7 +331,7 @@ Report load_report(const std::string& path, std::span<const Rule* const> rules) 
       throw Malformed("its schema_version is that of a later Assay");
     if (kind == "error")
       throw Malformed("the run ended in an error: " + text_at(json.at("error"), "code"));
-    if (kind != "scan" && kind != "audit" && kind != "audit-plan")
+    if (kind != "scan" && kind != "audit" && kind != "audit-plan" && kind != "code")
       throw Malformed("its kind is " + quote(kind));
     return ReportReader(rules).read(json);
   } catch (const Saved::parse_error& error) {

@@ -36,6 +36,8 @@ code, pre { font-family: ui-monospace, Menlo, Consolas, monospace; font-size: .8
 code.flag { white-space: nowrap; }
 pre { margin: .5rem 0 1rem; padding: .75rem; border: 1px solid var(--rule); border-radius: 4px;
   background: var(--panel); white-space: pre-wrap; user-select: all; }
+pre.source { margin: 0 0 .5rem; padding: .35rem .6rem; user-select: text; }
+.place { overflow-wrap: anywhere; }
 small, .note, summary, footer { color: var(--soft); font-size: .875rem; }
 summary { padding: .2rem 0; cursor: pointer; }
 )css";

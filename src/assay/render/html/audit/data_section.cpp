@@ -57,6 +57,7 @@ Section data_section(const Report& report) {
   for (const auto& [name, value] : provenance_entries(report)) {
     provenance.emplace_back(name, wrap("code", value));
   }
+  if (report.code) return {"provenance", "Provenance", definitions(provenance)};
   return {"data", "Data and provenance",
           definitions(facts_of(report.data)) + wrap("h3", "To repeat this run") +
               definitions(provenance)};

@@ -55,7 +55,8 @@ Markup finding_card(const Finding& finding, const Report& report) {
       wrap("h3", "labels",
            badge(tone, name_of(finding.severity)) + " " + wrap("code", finding.rule->code) + " " +
                wrap("span", name_of(finding.basis))) +
-          paragraph(message) + labelled_paragraph("Remedy.", remedy_without_lines(finding)) +
+          paragraph(message) + code_lines_of(finding) +
+          labelled_paragraph("Remedy.", remedy_without_lines(finding)) +
           folded("Why it matters, and the evidence",
                  footnote(finding.rule->why) + evidence_list(finding)));
 }
@@ -97,10 +98,12 @@ Section ignored_section(const Report& report) {
     items += wrap("li", item);
   }
   if (items.empty()) return {};
-  return {"ignored", "Ignored",
-          paragraph("The config silences these, for the reasons given. They have no say in the "
-                    "outcome.") +
-              wrap("ul", items)};
+  return {
+      "ignored", "Ignored",
+      paragraph(fmt::format("{} They have no say in the outcome.",
+                            report.code ? "Comments in the code silence these."
+                                        : "The config silences these, for the reasons given.")) +
+          wrap("ul", items)};
 }
 
 Section not_checked_section(const Report& report) {

@@ -127,7 +127,8 @@ Markup limits_in_brief(const Report& report) {
   for (const Ignored& entry : report.ignored) silenced += entry.findings.size();
   if (silenced > 0) {
     box += wrap("p", wrap("b", link_to("ignored", "Ignored") + ":") +
-                         fmt::format(" The config silenced {}.", count_of(silenced, "finding")));
+                         fmt::format(" {} silenced {}.", report.code ? "Comments" : "The config",
+                                     count_of(silenced, "finding")));
   }
   return box.empty() ? box : wrap("div", "callout", box);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-// The page of a scan or an audit, part by part. Each reads only what a saved report holds, so that
-// the page of a run and that of its JSON are the same bytes.
+// The page of a scan, an audit or code, part by part. Each reads only what a saved report holds, so
+// that the page of a run and that of its JSON are the same bytes.
 
 #include <string>
 
@@ -23,6 +23,10 @@ Section ignored_section(const Report& report);
 Section not_checked_section(const Report& report);
 Section columns_section(const Report& report);
 Section data_section(const Report& report);
+Section evaluations_section(const CodeSummary& code);
+
+// The offending line of a finding in code, and the lines related to it.
+Markup code_lines_of(const Finding& finding);
 
 constexpr const char* kNotCheckedId = "not-checked";
 constexpr const char* kLinesId = "config";
