@@ -66,7 +66,7 @@ void add_report_command(CLI::App& app, Console& console, Action& action) {
   const auto request = std::make_shared<AuditRequest>();
   const auto from = std::make_shared<std::string>();
   const CLI::Option* saved =
-      command.add_option("--from", *from, "A scan or an audit that was saved with --json")
+      command.add_option("--from", *from, "What scan, audit or code printed with --json")
           ->type_name("FILE");
   add_audit_options(command, *request);
   add_console_options(command, console, "-o,--output,--html");

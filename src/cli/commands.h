@@ -14,6 +14,7 @@ void add_diff_command(CLI::App& app, Console& console, Action& action);
 void add_completion_command(CLI::App& app, Console& console, Action& action);
 void add_report_command(CLI::App& app, Console& console, Action& action);
 void add_scan_command(CLI::App& app, Console& console, Action& action);
+void add_code_command(CLI::App& app, Console& console, Action& action);
 void add_profile_command(CLI::App& app, Console& console, Action& action);
 void add_rules_command(CLI::App& app, Console& console, Action& action);
 

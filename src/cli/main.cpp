@@ -38,8 +38,8 @@ ExitCode run(std::span<char*> arguments, Console& console) {
   Action action;
   for (const auto add_command :
        {add_demo_command, add_init_command, add_profile_command, add_scan_command,
-        add_audit_command, add_explain_command, add_diff_command, add_report_command,
-        add_rules_command, add_completion_command}) {
+        add_audit_command, add_code_command, add_explain_command, add_diff_command,
+        add_report_command, add_rules_command, add_completion_command}) {
     add_command(app, console, action);
   }
   app.footer("Example:\n  assay demo");

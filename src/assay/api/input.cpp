@@ -11,8 +11,10 @@
 #include "assay/base/files.h"
 #include "assay/base/parallel.h"
 #include "assay/base/text.h"
+#include "assay/code/check.h"
 #include "assay/contract/bind.h"
 #include "assay/contract/column_lookup.h"
+#include "assay/finding/catalogue.h"
 #include "assay/leakage/findings.h"
 #include "assay/stats/rounding.h"
 
@@ -159,6 +161,17 @@ std::optional<Table> read_test_file(const DataRequest& request, UnboundInput& in
   return read_companion(*file, "test file", request, input, provenance.test_sha256);
 }
 
+void refuse_ignores_of_code(const Config& config) {
+  for (const Ignore& entry : config.ignore) {
+    const Rule* rule = find_rule(code_rules(), entry.code.text);
+    if (!rule) continue;
+    throw Error("BAD_CONFIG",
+                fmt::format("{}: {} is a rule of assay code, which reads no config.",
+                            entry.code.origin, rule->code),
+                fmt::format("Write # assay: ignore[{}] on the line itself.", rule->code));
+  }
+}
+
 }  // namespace
 
 Contract with_flags(Contract contract, const DataRequest& request) {
@@ -194,6 +207,7 @@ Contract with_flags(Contract contract, const DataRequest& request) {
 UnboundInput read_input(const DataRequest& request, Provenance& provenance) {
   std::vector<std::string> notes;
   Config config = config_for(request, notes);
+  refuse_ignores_of_code(config);
   std::string path = request.data.empty() ? config.data : request.data;
   if (path.empty()) {
     throw Error("NO_DATA", "No table was named.",

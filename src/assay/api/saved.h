@@ -7,7 +7,7 @@
 
 namespace assay {
 
-// A scan or an audit that was saved as JSON. Throws Error.
+// A scan, or an audit of a table or of code, that was saved as JSON. Throws Error.
 Report open_report(const std::string& path);
 
 // Compares two saved audits. Throws Error.
