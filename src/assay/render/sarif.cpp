@@ -84,6 +84,7 @@ Json sarif_related_places(const Finding& finding) {
 // fingerprint when lines move or a comment is added. Those that say the same are counted off.
 std::map<const Finding*, std::string> fingerprints_in_code(const Report& report) {
   std::vector<const Finding*> findings;
+  findings.reserve(report.findings.size());
   for (const Finding& finding : report.findings) findings.push_back(&finding);
   for (const Ignored& entry : report.ignored) {
     for (const Finding& finding : entry.findings) findings.push_back(&finding);

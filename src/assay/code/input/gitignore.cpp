@@ -1,5 +1,7 @@
 #include "assay/code/input/gitignore.h"
 
+#include <algorithm>
+
 #include "assay/base/error.h"
 #include "assay/base/files.h"
 #include "assay/base/text.h"
@@ -75,11 +77,11 @@ GitIgnore GitIgnore::inside(const fs::path& subfolder) const {
 }
 
 bool GitIgnore::ignores(std::string_view name, bool is_folder) const {
-  for (auto file = files_.rbegin(); file != files_.rend(); ++file) {
-    const std::string path = file->way_down + std::string(name);
-    for (auto pattern = file->patterns->rbegin(); pattern != file->patterns->rend(); ++pattern) {
-      if (pattern->only_folders && !is_folder) continue;
-      if (pattern->glob.matches(pattern->anchored ? path : name)) return !pattern->negated;
+  for (const PatternFile& file : files_) {
+    const std::string path = file.way_down + std::string(name);
+    for (const Pattern& pattern : *file.patterns) {
+      if (pattern.only_folders && !is_folder) continue;
+      if (pattern.glob.matches(pattern.anchored ? path : name)) return !pattern.negated;
     }
   }
   return false;
@@ -103,7 +105,8 @@ void GitIgnore::add_patterns(std::string_view text) {
       patterns->push_back({std::move(*glob), negated, only_folders, anchored});
     }
   }
-  if (!patterns->empty()) files_.push_back({std::move(patterns), ""});
+  std::ranges::reverse(*patterns);
+  if (!patterns->empty()) files_.insert(files_.begin(), {std::move(patterns), ""});
 }
 
 }  // namespace assay::input

@@ -36,7 +36,7 @@ class GitIgnore {
 
   void add_patterns(std::string_view text);
 
-  std::vector<PatternFile> files_;  // The last one wins.
+  std::vector<PatternFile> files_;  // Nearest first, each from its last line: the first match wins.
 };
 
 }  // namespace assay::input

@@ -103,20 +103,20 @@ bool Glob::matches(std::string_view path) const {
   // Whether the steps so far match the path's first 0, 1, 2... bytes.
   std::vector<char> reached(path.size() + 1);
   reached[0] = 1;
-  for (const auto& [takes, bytes] : steps_) {
+  for (const Step& step : steps_) {
     const auto first = std::ranges::find(reached, 1);
     if (first == reached.end()) return false;
     const auto from = static_cast<size_t>(first - reached.begin());
     const auto extends = [&](size_t length) {
-      return reached[length] != 0 && bytes[static_cast<unsigned char>(path[length])];
+      return reached[length] != 0 && step.bytes[static_cast<unsigned char>(path[length])];
     };
-    if (takes == Takes::kOneByte) {
+    if (step.takes == Takes::kOneByte) {
       for (size_t end = path.size(); end > from; --end) reached[end] = extends(end - 1) ? 1 : 0;
       reached[from] = 0;
       continue;
     }
     for (size_t at = from; at < path.size(); ++at) {
-      if (takes == Takes::kAnyFolders ? path[at] == '/' : extends(at)) reached[at + 1] = 1;
+      if (step.takes == Takes::kAnyFolders ? path[at] == '/' : extends(at)) reached[at + 1] = 1;
     }
   }
   return reached.back() != 0;

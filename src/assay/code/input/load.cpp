@@ -69,20 +69,20 @@ FileReading read_found_file(const FoundFile& found) {
 
 [[noreturn]] void refuse_for_want_of_python(std::span<const std::string> paths,
                                             std::span<const FileReading> readings) {
-  if (readings.empty() || !readings.front().failure) {
+  const std::optional<Error> failure = readings.empty() ? std::nullopt : readings.front().failure;
+  if (!failure) {
     throw Error(kNoPython, fmt::format("There is no .py or .ipynb file in {}.", quote_all(paths)),
                 "What .gitignore lists and virtual environments are skipped. A file that is named "
                 "is always read.");
   }
-  const FileReading& first = readings.front();
   const std::string others =
       readings.size() == 1
           ? ""
           : fmt::format(" Nor can {}.", count_of(readings.size() - 1, "other file"));
-  throw Error(
-      first.failure->code(),
-      fmt::format("'{}' cannot be checked. {}{}", first.script.path, first.failure->what(), others),
-      first.failure->hint());
+  throw Error(failure->code(),
+              fmt::format("'{}' cannot be checked. {}{}", readings.front().script.path,
+                          failure->what(), others),
+              failure->hint());
 }
 
 }  // namespace
