@@ -44,7 +44,7 @@ std::vector<Value> Call::all_arguments() const {
 Call Interpreter::arguments_of(const Node& node) {
   Call call{.site = node, .name = node[0].text};
   for (const Node* argument : std::span(node.children).subspan(1)) {
-    const bool varied = inputs_.varies;
+    const Variation varied = inputs_.varies;
     Value value = evaluate(*argument);
     if (value->varies && argument->kind == Syntax::kKeyword && names_a_run_option(argument->text)) {
       inputs_.varies = varied;
@@ -88,6 +88,10 @@ Value Interpreter::call(Value callee, const Call& call) {
   if (const Method* method = as<Method>(callee)) {
     if (method->function) return call_function(method->function, method->receiver, call);
     return call_method(method->receiver, method->name, call);
+  }
+  // A Keras layer or network.
+  if (const Estimator* layer = as<Estimator>(callee)) {
+    return call_method(callee, layer->fit ? "predict" : "transform", call);
   }
   if (const Symbol* symbol = as<Symbol>(callee)) return call_library(*this, symbol->path, call);
   if (const Namespace* space = as<Namespace>(callee)) {
@@ -143,8 +147,10 @@ Value Interpreter::call_super(std::string_view name, const Call& call) {
   return call_method(library_part(frame_.self), name, call);
 }
 
-void Interpreter::call_blindly(Value callee, const Node& site, bool arguments_vary) {
-  call(callee, {.site = site, .has_more = true, .varies = arguments_vary});
+void Interpreter::call_as_tuner(Value objective, const Node& site) {
+  begin_loop();
+  call(objective, {.site = site, .has_more = true, .varies = present_variation()});
+  end_loop();
 }
 
 Value Interpreter::call_function(Value function, Value self, const Call& call) {

@@ -9,6 +9,7 @@ namespace {
 
 // No name can be spelled so in a script.
 constexpr char kPositionSign = '\0';
+constexpr std::string_view kUnnamed = "\1";
 
 // get_dummies names its columns so.
 bool is_dummy_of(std::string_view dummy, std::string_view column) {
@@ -88,6 +89,13 @@ void Columns::set(const std::string& name, Flow flow) {
   }
 }
 
+void Columns::add_unnamed(const Flow& flow) {
+  const Flow* earlier = find(kUnnamed);
+  Flow all = earlier == nullptr ? Flow() : *earlier;
+  all.add(flow);
+  set(std::string(kUnnamed), std::move(all));
+}
+
 void Columns::drop(const std::string& name) {
   std::erase_if(named, [&](const NamedFlow& column) { return column.name == name; });
   for (OpenTable& table : open) {
@@ -159,8 +167,17 @@ Columns Ledger::side_by_side(const Columns& left, const Columns& right) {
     if (const Flow* twin = left.find(column.name)) flow.add(*twin);
     both.set(column.name, std::move(flow));
   }
-  both.rest = {left.rest.marks};
-  both.rest.marks.add(right.rest.marks);
+  if (left.open.empty() || right.open.empty()) {
+    both.rest = {left.open.empty() ? right.rest.marks : left.rest.marks};
+    both.rest.marks.add(left.open.empty() ? left.rest.marks : right.rest.marks);
+  } else {
+    // A column that is picked by name may be from either side, but the whole has both.
+    Marks all = left.rest.marks;
+    all.add(right.rest.marks);
+    both.rest = {all.doubtful()};
+    both.rest.marks.add(left.rest.marks.shared_with(right.rest.marks));
+    both.add_unnamed({all});
+  }
   for (const OpenTable& table : right.open) {
     if (std::ranges::count(both.open, table.id, &OpenTable::id) == 0) both.open.push_back(table);
   }

@@ -48,6 +48,7 @@ struct Columns {
   size_t weight() const;
 
   void set(const std::string& name, Flow flow);
+  void add_unnamed(const Flow& flow);
   void drop(const std::string& name);
   void mark(const Marks& marks);
 

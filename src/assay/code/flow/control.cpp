@@ -60,7 +60,7 @@ Value Interpreter::branch(const Node& node) {
     const auto [condition, negated] = without_negation(node[at]);
     Value value = condition->empty() ? unknown() : evaluate(*condition);
     const Print question = heap.print(value);
-    if (const Data* data = as<Data>(value)) tested.add(data->columns->rest.marks);
+    note_test(value);
     std::optional<bool> truth = truth_of(value);
     if (!truth && assumed_.contains(question)) truth = assumed_[question];
     if (truth && *truth != negated) {
@@ -72,6 +72,29 @@ Value Interpreter::branch(const Node& node) {
   if (arms.empty()) return run_arm(*last);
   arms.emplace_back(0, last);
   return run_arms(arms);
+}
+
+// A loop that tests a score of the model that it is training keeps or stops at the best so far.
+void Interpreter::note_test(Value condition) {
+  const Data* data = as<Data>(condition);
+  if (data == nullptr) return;
+  tested.add(data->columns->rest.marks);
+  if (running_loops_.empty()) return;
+  for (const Held& held : data->columns->rest.marks.only(Mark::Kind::kScore)) {
+    Trial& trial = trace.trials[held.mark->trial];
+    if (trial.fit >= running_loops_.back()->fits_before && trial.choice == Trial::Choice::kNone) {
+      trial.choice = Trial::Choice::kBestSoFar;
+    }
+  }
+}
+
+void Interpreter::begin_loop() {
+  running_loops_.push_back(&loops_.emplace_back(Loop{running_loops_.size(), trace.fits.size()}));
+}
+
+void Interpreter::end_loop() {
+  running_loops_.back()->is_running = false;
+  running_loops_.pop_back();
 }
 
 Value Interpreter::run_arm(const Node& arm) {
@@ -144,12 +167,14 @@ bool Interpreter::iterate(const Node& target, Value iterable, const std::functio
   const size_t arms_outside_loop = std::exchange(arms_outside_loop_, arms_.size());
   repetitions_ = std::min(repetitions * std::max<size_t>(items.items.size(), 1), kMostRepetitions);
   summarised_loops_ += items.exact ? 0 : 1;
+  begin_loop();
   for (Value item : items.items) {
-    assign(target, as_loop_variable(heap, item, items));
+    assign(target, as_loop_variable(*this, item, !items.exact || items.items.size() > 1));
     body();
     if (exit_ == Exit::kFunction && items.exact) break;
     exit_ = Exit::kNone;
   }
+  end_loop();
   summarised_loops_ -= items.exact ? 0 : 1;
   repetitions_ = repetitions;
   arms_outside_loop_ = arms_outside_loop;
@@ -163,7 +188,9 @@ void Interpreter::repeat(const Node& node) {
   }
   evaluate(node[0]);
   ++summarised_loops_;
+  begin_loop();
   execute(node[1]);
+  end_loop();
   --summarised_loops_;
   exit_ = Exit::kNone;
 }

@@ -43,7 +43,7 @@ std::optional<Data> data_of_list(Heap& heap, const List& list, int depth) {
   Data whole = are_columns ? side_by_side(heap, parts) : stacked(heap, parts);
   if (list.exact) return whole;
   if (whole.shape == Shape::kOneRow) whole.shape = Shape::kRows;
-  if (!most.is_window) return whole;
+  if (!most.is_window || most.rows->front().sides.empty()) return whole;
   const Node* slice = most.rows->front().sides.back().cut->site;
   return with_mark(
       heap, whole,
@@ -107,6 +107,7 @@ const Data& greatest(std::span<const Data> parts) {
 Data derived(const Data& data) {
   Data copy = data;
   copy.negated = false;
+  copy.is_list = false;
   copy.mask.reset();
   copy.frame = nullptr;
   return copy;
@@ -181,8 +182,12 @@ Data combined(Heap& heap, std::span<const Data> operands) {
     columns.rest.add(added);
   }
   Data result = with_columns(heap, *first, std::move(columns));
-  result.is_error = std::ranges::any_of(operands, &Data::is_error);
-  result.of_missing = std::ranges::any_of(operands, &Data::of_missing) && first->of_missing;
+  // An error that weighs other predictions, as in boosting, is no longer one.
+  result.is_error =
+      std::ranges::any_of(operands, &Data::is_error) &&
+      std::ranges::all_of(operands, [](const Data& one) {
+        return one.is_error || !one.columns->rest.marks.first(Mark::Kind::kPrediction);
+      });
   return result;
 }
 
@@ -194,8 +199,12 @@ Data side_by_side(Heap& heap, std::span<const Data> parts) {
     Columns next = *part.columns;
     if (next.is_lone()) {
       const Mark* source = next.rest.recodes.first(Mark::Kind::kColumn);
-      std::string name = source ? source->name : '\1' + std::to_string(heap.unique());
-      next = {.named = {{std::move(name), next.rest}}};
+      const Flow flow = std::exchange(next.rest, {});
+      if (source == nullptr) {
+        next.add_unnamed(flow);
+      } else {
+        next.set(source->name, flow);
+      }
     }
     heap.spend(1 + (columns.weight() / 12));
     columns = heap.ledger.side_by_side(columns, next);

@@ -37,7 +37,7 @@ Value Interpreter::evaluate(const Node& node) {
     if (value->print == 0) value->print = inputs_.print;
     value->varies |= inputs_.varies;
   }
-  inputs_ = {mix(outer.print, heap.print(value)), outer.varies || value->varies};
+  inputs_ = {mix(outer.print, heap.print(value)), outer.varies | value->varies};
   return value;
 }
 

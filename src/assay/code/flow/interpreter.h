@@ -17,7 +17,7 @@ struct Call {
   std::vector<Value> positional{};  // A library's method has its receiver first.
   std::vector<std::pair<std::string_view, Value>> keywords{};
   bool has_more = false;  // A `*args` or `**kwargs` could not be spread.
-  bool varies = false;    // An argument does.
+  Variation varies{};     // An argument does.
   Print print = 0;        // Of the function and its arguments.
 
   static constexpr size_t kByNameOnly = SIZE_MAX;
@@ -56,7 +56,11 @@ class Interpreter {
   Value call(Value callee, const Call& call);
   Value call_method(Value receiver, std::string_view name, Call call);
   // Calls it on values of which nothing is known, as a tuner calls its objective.
-  void call_blindly(Value callee, const Node& site, bool arguments_vary);
+  void call_as_tuner(Value objective, const Node& site);
+  // That of the innermost loop or tuner.
+  Variation present_variation() const {
+    return Variation(running_loops_.empty() ? nullptr : running_loops_.back());
+  }
   Value member(Value object, std::string_view name);
   Value unknown(Print print = 0);
   Value as_given(Value argument) const { return argument == nullptr ? none_ : argument; }
@@ -105,7 +109,7 @@ class Interpreter {
   // What the operands of the expression under way have in common.
   struct Inputs {
     Print print = 0;
-    bool varies = false;
+    Variation varies{};
   };
 
   // statements.cpp
@@ -132,6 +136,9 @@ class Interpreter {
 
   // control.cpp
   Value branch(const Node& node);
+  void note_test(Value condition);
+  void begin_loop();
+  void end_loop();
   Value run_arm(const Node& arm);
   Value run_arms(std::span<const std::pair<Print, const Node*>> arms);
   // False if the body was run for items that stand for the real ones.
@@ -179,6 +186,8 @@ class Interpreter {
   size_t depth_ = 0;
   size_t repetitions_ = 1;  // How often the loops that were unrolled run the present line.
   size_t summarised_loops_ = 0;
+  std::deque<Loop> loops_;
+  std::vector<Loop*> running_loops_;
   size_t steps_left_ = 0;
   const Node* top_statement_ = nullptr;
   std::vector<const Node*> calls_;  // The functions under way.

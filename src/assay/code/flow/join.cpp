@@ -39,7 +39,7 @@ Value Join::of(Value preferred, Value other) {
   ++depth_;
   Value joined = heap_.make(of(preferred->content, other->content));
   --depth_;
-  joined->varies = preferred->varies || other->varies;
+  joined->varies = preferred->varies | other->varies;
   return joined;
 }
 

@@ -85,6 +85,7 @@ void Interpreter::run_guarded(const Node& site, const std::function<void()>& wor
     program_ = program;
     summarised_loops_ = arms_outside_loop_ = 0;
     repetitions_ = 1;
+    while (!running_loops_.empty()) end_loop();
     calls_.clear();
     arms_.clear();
   }
@@ -125,7 +126,9 @@ void Interpreter::run_uncalled() {
       const Call blind{.site = *function.node, .has_more = true};
       if (function.owner == nullptr) {
         const Heap::Checkpoint before = heap.checkpoint();
+        begin_loop();  // It may be a tuner's objective.
         call_function(definition, nullptr, blind);
+        end_loop();
         heap.undo(before);
         return;
       }
@@ -173,6 +176,10 @@ size_t Interpreter::add_trial(Trial trial) {
   const size_t index = trace.trials.size();
   if (trial.use == Trial::Use::kPredicted || trial.prediction == 0) trial.prediction = index + 1;
   if (trial.scoring == 0) trial.scoring = index + 1;
+  if (trial.use == Trial::Use::kScored && trace.fits[trial.fit].varies &&
+      trial.choice != Trial::Choice::kSearch) {
+    trial.choice = Trial::Choice::kSweep;
+  }
   trial.arms = arms_;
   if (!calls_.empty() && !is_compound(*top_statement_)) trial.called_from = top_statement_;
   if (trial.use == Trial::Use::kScored) scores_in_statement_.push_back(index);

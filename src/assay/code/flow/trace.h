@@ -15,8 +15,9 @@ struct Fit {
   Print settings;
   Print features_print;
   const Mark* tuned_on = nullptr;
-  bool varies = false;  // Its settings or its features do.
+  Variation varies{};  // Its settings or its features do.
   bool is_baseline = false;
+  bool forecasts = false;
   bool only_transforms = false;  // Unless it is asked to predict.
 };
 
@@ -28,7 +29,7 @@ struct Trial {
     kMonitored,  // While it trained, by the library.
     kScored,
   };
-  enum class Choice : uint8_t { kNone, kSearch, kEarlyStopping, kThreshold };
+  enum class Choice : uint8_t { kNone, kSearch, kEarlyStopping, kSweep, kThreshold, kBestSoFar };
 
   size_t fit;
   const Node* site;

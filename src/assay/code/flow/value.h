@@ -9,6 +9,7 @@
 
 #include "assay/code/flow/columns.h"
 #include "assay/code/flow/naming.h"
+#include "assay/code/flow/variation.h"
 #include "assay/code/library/table.h"
 
 namespace assay::code {
@@ -24,13 +25,15 @@ struct Data {
   Rows rows;
   ColumnsPtr columns;
   Shape shape = Shape::kRows;
-  bool is_frame = false;     // A pandas DataFrame, for certain.
-  bool of_missing = false;   // It only tells which cells are missing.
-  bool windowed = false;     // Awaiting the statistic of `rolling` or the like.
-  bool is_window = false;    // A slice that moves with a loop.
-  bool is_error = false;     // Of predictions against their labels.
-  bool negated = false;      // It was just given a minus sign.
-  bool is_distinct = false;  // The distinct values of a column, such as ids.
+  bool is_frame = false;               // A pandas DataFrame, for certain.
+  bool of_missing = false;             // It only tells which cells are missing.
+  bool windowed = false;               // Awaiting the statistic of `rolling` or the like.
+  bool is_window = false;              // A slice that moves with a loop.
+  bool is_error = false;               // Of predictions against their labels.
+  bool negated = false;                // It was just given a minus sign.
+  bool is_distinct = false;            // The distinct values of a column, such as ids.
+  bool is_list = false;                // Python's, so that `+` puts two end to end.
+  bool keeps_copies_together = false;  // A mask by id or index, which copies share.
   bool is_filled_piecewise = false;
   bool has_own_labels = false;  // Batches of inputs and labels.
   Called called = Called::kNothing;
@@ -50,8 +53,8 @@ struct None {};
 struct Number {
   std::optional<double> value{};
   Rows length_of = nullptr;
-  bool is_share = false;  // Such as 0.8 of a length.
-  bool negated = false;   // Of one whose value is not known.
+  bool is_scaled = false;  // Such as 0.8 of a length, or where the nth batch starts.
+  bool negated = false;    // Of one whose value is not known.
 };
 
 struct Text {
@@ -134,7 +137,7 @@ struct Estimator {
   std::string_view name{};
   const Node* made_at = nullptr;
   Print settings = 0;
-  bool settings_vary = false;
+  Variation settings_vary{};
   bool stops_early = false;
   bool shuffles = false;
   bool learns_statistics = false;  // Of an image generator.
@@ -164,8 +167,8 @@ using Content = std::variant<None, Number, Text, List, Dict, Slice, Names, Symbo
 struct Object {
   Content content;
   Print print = 0;
-  bool varies = false;  // From one turn of a loop, or one trial of a tuner, to the next.
-  uint32_t age = 0;     // Its place in the order of making.
+  Variation varies{};
+  uint32_t age = 0;  // Its place in the order of making.
 };
 
 template <class Kind>

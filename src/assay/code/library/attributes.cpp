@@ -37,6 +37,9 @@ Value data_attribute(Interpreter& in, Value object, const Node& attribute) {
                                        : Names{data.columns});
   }
   if (name == "str") return heap.make(without_origins(heap, data));
+  // Rows and columns may have changed places, and with them what was picked of either.
+  if (name == "T" && !data.columns->is_lone())
+    return heap.make(some_rows(heap, data, heap.print(object), attribute));
   if (is_one_of(name, {"values", "T", "A", "dt", "cat", "codes"})) {
     Data same = derived(data);
     same.is_frame = false;

@@ -26,7 +26,7 @@ Value range(Interpreter& in, const Call& call) {
   const auto step = count > 2 ? number_in(call.argument(2)) : 1.0;
   const double steps = start && stop && step ? std::ceil((*stop - *start) / *step) : NAN;
   if (!(steps >= 0 && steps <= kLongest) || !start || !step) {
-    return in.heap.make(List{{in.heap.number(std::nullopt)}, false});
+    return in.heap.make(List{{in.heap.make(Number{.is_scaled = step != 1.0})}, false});
   }
   List numbers;
   for (int at = 0; at < static_cast<int>(steps); ++at) {
@@ -75,7 +75,10 @@ Value sequence(Interpreter& in, const Call& call) {
   Value source = call.argument(0);
   if (source == nullptr) return in.heap.list({});
   if (const Data* data = as<Data>(source); data && !data->is_frame) {
-    return call.name == "set" ? in.heap.make(summary(in.heap, {})) : in.heap.make(derived(*data));
+    Data listed = derived(*data);
+    listed.is_list = true;
+    listed.is_distinct |= call.name == "set";
+    return in.heap.make(listed);
   }
   if (const Data* frame = as<Data>(source)) return in.heap.make(Names{frame->columns});
   if (as<Names>(source)) return in.heap.make(source->content);
@@ -104,7 +107,7 @@ Value scalar(Interpreter& in, const Call& call) {
   const Number* number = as<Number>(value);
   if (number == nullptr) return in.heap.number(std::nullopt);
   if (number->value && call.name == "int") return in.heap.number(std::trunc(*number->value));
-  return in.heap.make(Number{.length_of = number->length_of, .is_share = number->is_share});
+  return in.heap.make(Number{.length_of = number->length_of, .is_scaled = number->is_scaled});
 }
 
 Value text(Interpreter& in, const Call& call) {
@@ -134,7 +137,7 @@ Value attribute_by_name(Interpreter& in, const Call& call) {
 
 Value tune(Interpreter& in, const Call& call) {
   for (Value argument : call.all_arguments()) {
-    if (as<Function>(argument) || as<Method>(argument)) in.call_blindly(argument, call.site, true);
+    if (as<Function>(argument) || as<Method>(argument)) in.call_as_tuner(argument, call.site);
   }
   return in.heap.make(Dict{.exact = false});
 }

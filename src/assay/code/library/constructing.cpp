@@ -151,6 +151,9 @@ Value construct(Interpreter& in, Op role, const Call& call) {
     case Op::kLabelsFirstModel:
       made.labels = call.argument(0, {"endog"});
       made.features = call.argument(1, {"exog"});
+      // A series that is forecast from its own past.
+      if (!as<Data>(made.features) && made.labels != nullptr)
+        made.features = in.heap.make(with_flow(in.heap, as_data(in.heap, made.labels), {}));
       break;
     case Op::kFormulaModel:
       read_formula(in, made, call);
@@ -168,6 +171,9 @@ Value construct(Interpreter& in, Op role, const Call& call) {
       made.learns_statistics = call.is_set("featurewise_center") ||
                                call.is_set("featurewise_std_normalization") ||
                                call.is_set("zca_whitening");
+      break;
+    case Op::kTransformer:
+      if (text_in(call.keyword("strategy")) == "constant") made.role = Op::kStateless;
       break;
     case Op::kStateless:
       made.function = call.name == "FunctionTransformer" ? call.argument(0, {"func"}) : nullptr;

@@ -103,7 +103,7 @@ Value call_library_method(Interpreter& in, const Call& call) {
   if (as<Estimator>(receiver)) return op ? estimator_call(in, *op, call) : in.unknown(call.print);
   if (call.name.starts_with("suggest_")) {
     Value setting = in.heap.number(std::nullopt);
-    setting->varies = true;
+    setting->varies = in.present_variation();
     return setting;
   }
   // A splitter or a fitted transformer of which we saw nothing else.

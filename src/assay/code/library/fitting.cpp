@@ -90,7 +90,7 @@ Value transform_with(Interpreter& in, Value transformer, Value input, const Call
   data.is_frame &= estimator.name.ends_with("Encoder");
   Value result = in.heap.make(data);
   result->print = mix(in.heap.print(input), estimator.settings);
-  result->varies = input->varies || estimator.settings_vary;
+  result->varies = input->varies | estimator.settings_vary;
   return result;
 }
 
@@ -190,8 +190,9 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
                              .settings = fitted.settings,
                              .features_print = heap.print(training.features),
                              .tuned_on = fitted.tuned_on,
-                             .varies = fitted.settings_vary || training.features->varies,
+                             .varies = fitted.settings_vary | training.features->varies,
                              .is_baseline = fitted.role == Op::kBaseline,
+                             .forecasts = fitted.role == Op::kLabelsFirstModel,
                              .only_transforms = fitted.role == Op::kSupervisedTransformer});
     watch(in, fitted, *fitted.fit, watched, call);
   }
@@ -200,7 +201,12 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
 
 Value predict_with(Interpreter& in, Value model, Value features, const Call& call) {
   const Estimator fitted = *as<Estimator>(model);
-  if (as<None>(features) && fitted.features != nullptr) features = fitted.features;
+  if (as<None>(features) && call.keywords.empty() && fitted.features != nullptr)
+    features = fitted.features;
+  if (call.name.ends_with("forecast") || as<Number>(features) || as<Text>(features)) {
+    features =
+        call.keyword("exog") != nullptr ? call.keyword("exog") : in.heap.number(std::nullopt);
+  }
   Data given = as_data(in.heap, features);
   if (fitted.formula_columns != nullptr)
     given = select_columns(in, given, fitted.formula_columns, false);
@@ -234,8 +240,8 @@ Value estimator_call(Interpreter& in, Op op, const Call& call) {
     case Op::kInvert:
       return in.heap.make(derived(as_data(in.heap, training.features)));
     case Op::kScore:
-      return in.heap.make(
-          score_of(in, *as<Data>(predict_with(in, self, training.features, call)), call.site));
+      return in.heap.make(score_of(in, *as<Data>(predict_with(in, self, training.features, call)),
+                                   call.site, estimator.settings_vary));
     case Op::kWhatWasLearned:
       return in.heap.make(summary(in.heap, estimator.learned && estimator.learned->supervised
                                                ? Marks(estimator.learned)

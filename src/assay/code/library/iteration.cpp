@@ -8,10 +8,12 @@
 namespace assay::code {
 namespace {
 
+constexpr size_t kLongestTuple = 8;
+
 Value varying(Heap& heap, Content content, Print print) {
   Value value = heap.make(std::move(content));
   value->print = print;
-  value->varies = true;
+  value->varies = Variation::pending();
   return value;
 }
 
@@ -41,6 +43,26 @@ Value item_of_data(Interpreter& in, const Data& data, Print print, const Node& s
   return heap.list({varying(heap, item, print), varying(heap, as_data(heap, data.labels), ~print)});
 }
 
+Value taken_up(Interpreter& in, Value item, int depth) {
+  if (const List* tuple = as<List>(item); tuple && depth < 3 && tuple->exact &&
+                                          tuple->items.size() <= kLongestTuple && !texts_in(item)) {
+    List copy = *tuple;
+    for (Value& part : copy.items) part = taken_up(in, part, depth + 1);
+    if (copy.items != as<List>(item)->items) return in.heap.make(std::move(copy));
+  }
+  if (as<Number>(item) || (as<Text>(item) && !text_in(item))) {
+    item = varying(in.heap, item->content, in.heap.print(item));
+  }
+  // What an earlier loop collected differs from item to item too.
+  auto* estimator = std::get_if<Estimator>(&item->content);
+  Variation& variation = estimator != nullptr ? estimator->settings_vary : item->varies;
+  if (variation.ever()) {
+    variation |= in.present_variation();
+    item->varies |= variation;
+  }
+  return item;
+}
+
 }  // namespace
 
 List library_items(Interpreter& in, Value iterable, const Node& site) {
@@ -65,17 +87,8 @@ List library_items(Interpreter& in, Value iterable, const Node& site) {
   return {{varying(heap, new_source(heap, print, Data::Shape::kRows, true), print)}, false};
 }
 
-Value as_loop_variable(Heap& heap, Value item, const List& items) {
-  const auto as_varying = [&](Value one) {
-    const bool is_setting = as<Number>(one) || (as<Text>(one) && !items.exact);
-    if (!is_setting || (items.exact && items.items.size() < 2)) return one;
-    return varying(heap, one->content, heap.print(one));
-  };
-  const List* tuple = as<List>(item);
-  if (tuple == nullptr || std::ranges::none_of(tuple->items, as<Number>)) return as_varying(item);
-  List copy = *tuple;
-  std::ranges::transform(copy.items, copy.items.begin(), as_varying);
-  return heap.make(std::move(copy));
+Value as_loop_variable(Interpreter& in, Value item, bool has_others) {
+  return has_others ? taken_up(in, item, 0) : item;
 }
 
 }  // namespace assay::code

@@ -28,8 +28,7 @@ Data merged(Interpreter& in, const Call& call) {
   const Data& frame = right->is_summary() ? *left : *right;
   Columns columns = *frame.columns;
   columns.rest.marks.add(table.columns->all_marks().doubtful());
-  columns.set('\1' + std::to_string(in.heap.unique()),
-              {table.columns->all_marks().without(Mark::Kind::kColumn)});
+  columns.add_unnamed({table.columns->all_marks().without(Mark::Kind::kColumn)});
   for (const NamedFlow& column : table.columns->named) {
     if (!columns.find(column.name))
       columns.set(column.name, {column.flow.marks.without(Mark::Kind::kColumn)});

@@ -28,7 +28,7 @@ Value joined_text(Heap& heap, std::span<const Value> pieces);
 
 // iteration.cpp
 List library_items(Interpreter& in, Value iterable, const Node& site);
-Value as_loop_variable(Heap& heap, Value item, const List& items);
+Value as_loop_variable(Interpreter& in, Value item, bool has_others);
 
 // containers.cpp
 Value dict_of_pairs(Heap& heap, const List& pairs);

@@ -32,7 +32,7 @@ Value of_numbers(Heap& heap, std::string_view sign, const Number& a, const Numbe
     return heap.number(value && std::isfinite(*value) ? value : std::nullopt);
   }
   const bool scales = sign == "*" || sign == "/" || sign == "//";
-  return heap.make(Number{.is_share = scales || a.is_share || b.is_share});
+  return heap.make(Number{.is_scaled = scales || a.is_scaled || b.is_scaled});
 }
 
 // `a is None`, `a == "x"` and `a in ["x", "y"]`, where what is known decides them.
@@ -100,6 +100,11 @@ Value of_data(Interpreter& in, const Node& operation, Value left, Value right) {
   for (Value operand : {left, right}) {
     if (as<Data>(operand)) operands.push_back(*as<Data>(operand));
   }
+  if (sign == "+" && operands.size() == 2 && operands[0].is_list && operands[1].is_list) {
+    Data both = concatenated(in, {{left, right}}, false, {operation, "+"});
+    both.is_list = true;
+    return in.heap.make(both);
+  }
   Data result = combined(in.heap, operands);
   if (sign == "-" || sign == "==" || sign == "!=") {
     result.is_error |= compare_with_labels(in, operands, operation);
@@ -153,7 +158,7 @@ Value unary(Interpreter& in, const Node& operation, Value operand) {
     if (operation.text != "-") return in.heap.number(std::nullopt);
     if (number->value) return in.heap.number(0 - *number->value);
     return in.heap.make(
-        Number{.length_of = number->length_of, .is_share = number->is_share, .negated = true});
+        Number{.length_of = number->length_of, .is_scaled = number->is_scaled, .negated = true});
   }
   const std::optional<Data> data = data_in(in.heap, operand);
   if (!data) return as<Names>(operand) ? in.heap.make(Names{}) : in.heap.number(std::nullopt);

@@ -55,6 +55,8 @@ Data membership(Interpreter& in, const Data& data, const Call& call) {
   const std::vector<Side> sides =
       members ? sides_apart(members->rows, data.rows) : std::vector<Side>();
   if (!sides.empty()) flags.mask = sides.back();
+  flags.keeps_copies_together =
+      members && !members->columns->all_marks().first(Mark::Kind::kCopies);
   return flags;
 }
 
@@ -132,10 +134,10 @@ Value rowwise_call(Interpreter& in, Op op, const Call& call) {
   Data data = subject_of(in, call);
   switch (op) {
     case Op::kToArray:
-      data.is_frame = false;
-      [[fallthrough]];
     case Op::kKeep: {
       Data kept = derived(data);
+      kept.is_frame &= op == Op::kKeep;
+      kept.is_list = call.name.ends_with("list");
       kept.mask = data.mask;
       return heap.make(kept);
     }

@@ -39,6 +39,11 @@ Marks try_again(Interpreter& in, const Data& predictions, const Node& site, Tria
         predictions.shape != Data::Shape::kOneRow) {
       trial.features.rows = predictions.rows;
     }
+    if (trial.features.shape == Data::Shape::kMadeUp && trial.features.shuffled_at == nullptr &&
+        in.trace.fits[trial.fit].forecasts) {
+      trial.features.rows = predictions.rows;
+      trial.features.shape = predictions.shape;
+    }
     trial.site = &site;
     trial.use = use;
     trial.scoring = scoring;
@@ -105,8 +110,14 @@ Value score_predictions(Interpreter& in, const Call& call) {
   if (chosen == nullptr) return nullptr;
   const bool labels_vary =
       std::ranges::any_of(arguments, [&](Value other) { return other != chosen && other->varies; });
-  return in.heap.make(
-      score_of(in, as_data(in.heap, chosen), call.site, chosen->varies && !labels_vary));
+  Data predictions = as_data(in.heap, chosen);
+  // A forecast is given no rows. They are those of the values that it is compared with.
+  for (Value other : arguments) {
+    if (predictions.shape != Data::Shape::kMadeUp || other == chosen || !as<Data>(other)) continue;
+    predictions.rows = as<Data>(other)->rows;
+    predictions.shape = as<Data>(other)->shape;
+  }
+  return in.heap.make(score_of(in, predictions, call.site, chosen->varies && !labels_vary));
 }
 
 Value cross_validate(Interpreter& in, Value estimator, Training training, Value splitter,

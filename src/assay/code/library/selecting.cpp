@@ -31,7 +31,7 @@ std::optional<size_t> seam_at(const Data& data, Value bound) {
   const Number* number = as<Number>(bound);
   if (data.order != 0 || bound->varies || !are_separate_sources(pieces)) return std::nullopt;
   if (number != nullptr &&
-      (number->is_share || std::abs(number->value.value_or(1e9)) <= kLongestPreview)) {
+      (number->is_scaled || std::abs(number->value.value_or(1e9)) <= kLongestPreview)) {
     return std::nullopt;
   }
   if (number != nullptr && number->length_of != nullptr) {
@@ -107,8 +107,9 @@ Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const N
   Heap& heap = in.heap;
   Value start = bound_value(slice.start);
   Value stop = as<None>(slice.stop) ? nullptr : slice.stop;
-  if (data.shape == Data::Shape::kOneRow || data.shape == Data::Shape::kStatistic)
-    return blurred(heap, data);
+  if (data.shape == Data::Shape::kOneRow || data.shape == Data::Shape::kStatistic) {
+    return some_rows(heap, blurred(heap, data), mix(heap.print(start), heap.print(stop)), site);
+  }
   const bool strides = slice.step != nullptr && std::abs(number_in(slice.step).value_or(0)) != 1;
   if (strides)
     return some_rows(heap, data,
@@ -136,14 +137,18 @@ Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const N
                 .shuffled_at = data.shuffled_at};
   Data part = narrowed(
       heap, data, {heap.rows.cut(mix(cut.subject, mix(cut.start.print, cut.stop.print)), cut), 0});
-  part.is_window = start && start->varies && stop && stop->varies;
+  const auto moves_by_one = [](Value bound) {
+    return as<Number>(bound) && bound->varies && !as<Number>(bound)->is_scaled;
+  };
+  part.is_window = moves_by_one(start) && moves_by_one(stop);
   return part;
 }
 
 Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site) {
   Heap& heap = in.heap;
   if (const Slice* slice = as<Slice>(key)) return select_slice(in, data, *slice, site);
-  if (data.shape == Data::Shape::kOneRow) return blurred(heap, data);
+  if (data.shape == Data::Shape::kOneRow)
+    return some_rows(heap, blurred(heap, data), heap.print(key), site);
   const std::optional<Data> chooser = data_in(heap, key);
   if (data.is_summary() && chooser && !chooser->mask) {
     Data found = combined(heap, std::vector{data, *chooser});
@@ -152,7 +157,12 @@ Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site)
   if (data.shape == Data::Shape::kStatistic) return derived(data);
   if (chooser && chooser->shape != Data::Shape::kOneRow && may_be_mask(*chooser)) {
     const Side side = mask_side(heap, key, site);
-    return with_chooser(heap, narrowed(heap, data, side), *chooser, side);
+    Columns columns = *data.columns;
+    if (chooser->keeps_copies_together) {
+      columns.each_flow([](Flow& flow) { flow.marks = flow.marks.without(Mark::Kind::kCopies); });
+    }
+    return with_chooser(heap, narrowed(heap, with_columns(heap, data, std::move(columns)), side),
+                        *chooser, side);
   }
   std::optional<Data> picked =
       chooser && !chooser->is_summary() ? by_positions(heap, data, *chooser) : std::nullopt;
@@ -161,7 +171,9 @@ Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site)
   const bool is_one =
       as<Number>(key) || (chooser && (chooser->shape == Data::Shape::kOneRow ||
                                       (chooser->shape == Data::Shape::kMadeUp && key->varies)));
-  if (is_one && picked->shape == Data::Shape::kRows) picked->shape = Data::Shape::kOneRow;
+  // `loaded[0]` is as likely a table as a row.
+  if (is_one && picked->shape == Data::Shape::kRows && !(is_blank(data) && number_in(key)))
+    picked->shape = Data::Shape::kOneRow;
   return *picked;
 }
 

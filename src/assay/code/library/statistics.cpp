@@ -168,7 +168,9 @@ Data statistic_of(Interpreter& in, const Data& data, const Call& call) {
   if (!data.grouped_by && is_along_columns(call, axis_is_second ? 1 : 2))
     return across_each_row(heap, data);
   if (is_one_sample(data)) {
-    Data own = across_each_row(heap, without_origins(heap, data));
+    const Marks marks = data.columns->all_marks().where(
+        [](const Mark& mark) { return mark.is_learned() || mark.kind == Mark::Kind::kPrediction; });
+    Data own = with_flow(heap, data, {marks});
     own.shape = Data::Shape::kOneRow;
     return own;
   }

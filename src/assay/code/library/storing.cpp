@@ -91,7 +91,7 @@ void set_item(Interpreter& in, Value object, std::span<const Value> subscripts, 
         in, object,
         subscripts.size() == 1 ? subscripts[0] : heap.list({subscripts.begin(), subscripts.end()}),
         value);
-    object->varies |= value->varies && !as<Data>(value);
+    if (!as<Data>(value)) object->varies |= value->varies;
     return;
   }
   Data data = *as<Data>(keys.object);

@@ -197,7 +197,7 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kEstimators, kApplyFitted, "transform texts_to_sequences texts_to_matrix standardize"},
   {kEstimators, kInvert, "inverse_transform"},
   {kEstimators, kPredict, "predict predict_proba predict_log_proba decision_function "
-    "predict_classes predict_generator predict_on_batch staged_predict"},
+    "predict_classes predict_generator predict_on_batch staged_predict forecast"},
   {kEstimators, kScore, "score evaluate evaluate_generator test_on_batch"},
   {kEstimators, kSplit, "split"},
   {kEstimators, kWhatWasLearned, "get_support get_feature_names_out get_feature_importance "
@@ -239,7 +239,8 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kEstimators, kBatches, "flow flow_from_dataframe flow_from_directory"},
 
   // statsmodels
-  {kModelling, kLabelsFirstModel, "OLS WLS GLS GLM RLM Logit Probit MNLogit Poisson QuantReg"},
+  {kModelling, kLabelsFirstModel, "OLS WLS GLS GLM RLM Logit Probit MNLogit Poisson QuantReg "
+    "ARIMA SARIMAX AutoReg ExponentialSmoothing SimpleExpSmoothing Holt"},
   {kModelling, kFormulaModel, "api.ols api.wls api.glm api.logit api.probit api.mnlogit "
     "api.poisson from_formula"},
   {kModelling, kKeep, "add_constant"},

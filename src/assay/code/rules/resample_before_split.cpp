@@ -18,7 +18,7 @@ std::vector<Charge> check_resampling(const Trace& trace) {
          .basis = Basis::kProved,
          .message = fmt::format("{} repeats or imitates rows {}, so the model trains on likenesses "
                                 "of the rows that it is evaluated on.",
-                                copies->name == "*" ? "This line" : copies->name,
+                                copies->name.size() == 1 ? "This line" : copies->name,
                                 in_folds ? "outside the folds" : "before the split"),
          .remedy = in_folds ? "Resample inside each fold: make the sampler a step of "
                               "imblearn.pipeline.Pipeline, and cross-validate that."

@@ -47,9 +47,9 @@ std::string_view chosen_by(const Trace& trace, const Trial& trial) {
   if (trial.choice == Choice::kEarlyStopping) return "decide when training stops";
   if (trial.choice == Choice::kSearch) return "choose the search's settings";
   if (trial.use != Use::kScored || rows_vary(trial.features.rows) || rows_vary(fit.rows)) return {};
-  if (fit.varies) return "are scored for each of several settings";
-  return trial.choice == Choice::kThreshold ? "are scored for each of several thresholds or weights"
-                                            : "";
+  if (trial.choice == Choice::kSweep) return "are scored for each of several settings";
+  if (trial.choice == Choice::kBestSoFar) return "decide which turn of a loop is kept";
+  return trial.choice == Choice::kThreshold ? "are scored for each of several variants" : "";
 }
 
 void find_choice(const Trace& trace, HeldOutSet& set) {

@@ -5,7 +5,7 @@
 namespace assay::code {
 namespace {
 
-// The fits, and the settings, that have an honest score beside which a training score can stand.
+// The fits that have a held-out score, and the settings that have a cross-validated one.
 class HonestScores {
  public:
   explicit HonestScores(const Trace& trace) : trace_(trace) {
@@ -14,7 +14,9 @@ class HonestScores {
         continue;
       if (trial.choice == Trial::Choice::kSearch && trial.use != Trial::Use::kScored) continue;
       fits_.insert(trial.fit);
-      settings_.insert(trace.fits[trial.fit].settings);
+      const Cut* split = split_of(trace, trial);
+      if (split != nullptr && split->kind == Cut::Kind::kFold)
+        settings_.insert(trace.fits[trial.fit].settings);
     }
   }
 
