@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "assay/base/text.h"
+#include "assay/render/advice.h"
 #include "assay/render/audit_text.h"
 #include "assay/render/code_text.h"
 #include "assay/render/sentences.h"
@@ -32,9 +33,7 @@ void write_findings(const Report& report, TerminalText& out) {
   std::vector<Finding> findings = report.findings;
   if (report.audit) {
     write_suspects(*report.audit, report.data, out);
-    for (const Suspect& suspect : report.audit->suspects) {
-      std::erase_if(findings, [&](const Finding& one) { return one.message == suspect.evidence; });
-    }
+    std::erase_if(findings, [&](const Finding& one) { return suspect_behind(one, report); });
   }
   if (!findings.empty()) out.blank_line();
   std::vector<const Finding*> in_brief;
