@@ -11,13 +11,13 @@ namespace assay::input {
 namespace {
 
 std::string python_of(std::string text, size_t cell_number = 1) {
-  Cell cell{cell_number, std::move(text)};
+  CodeCell cell{cell_number, std::move(text)};
   remove_ipython_syntax(cell, "a");
   return cell.text;
 }
 
 std::vector<std::string> left_out_of(std::string text) {
-  Cell cell{3, std::move(text)};
+  CodeCell cell{3, std::move(text)};
   std::vector<std::string> places;
   for (const NotChecked& entry : remove_ipython_syntax(cell, "a.ipynb")) {
     places.push_back(entry.what);

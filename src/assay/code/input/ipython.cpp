@@ -134,7 +134,7 @@ class CellRewriter {
 
 }  // namespace
 
-std::vector<NotChecked> remove_ipython_syntax(Cell& cell, const std::string& path) {
+std::vector<NotChecked> remove_ipython_syntax(CodeCell& cell, const std::string& path) {
   CellRewriter rewriter(path, cell.number);
   for (std::string_view text = cell.text; !text.empty();) {
     rewriter.add_line(take_line(text));

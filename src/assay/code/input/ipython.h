@@ -10,6 +10,6 @@ namespace assay::input {
 
 // Rewrites a cell of the file at `path` as plain Python, line for line. Returns the lines that run
 // code which is thereby left out, such as `%run other.py`.
-std::vector<NotChecked> remove_ipython_syntax(Cell& cell, const std::string& path);
+std::vector<NotChecked> remove_ipython_syntax(CodeCell& cell, const std::string& path);
 
 }  // namespace assay::input

@@ -24,7 +24,7 @@ struct FileReading {
   std::optional<Error> failure{};
 };
 
-Cell read_whole_script(TextFile& file) {
+CodeCell read_whole_script(TextFile& file) {
   std::string bytes;
   for (std::string_view more = file.pending(); !more.empty(); more = file.pending()) {
     check_python_size(bytes.append(more).size());
@@ -60,7 +60,7 @@ FileReading read_found_file(const FoundFile& found) {
   } catch (const Error& error) {
     reading.failure = error;
   }
-  for (Cell& cell : reading.script.cells) {
+  for (CodeCell& cell : reading.script.cells) {
     std::ranges::move(remove_ipython_syntax(cell, reading.script.path),
                       std::back_inserter(reading.not_checked));
   }

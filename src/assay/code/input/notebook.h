@@ -14,7 +14,7 @@ namespace assay::input {
 using FileLines = std::map<size_t, std::vector<uint32_t>>;
 
 struct Notebook {
-  std::vector<Cell> cells{};  // Those of code that are not blank, with their magics still in.
+  std::vector<CodeCell> cells{};  // Those of code that are not blank, with their magics still in.
   FileLines file_lines{};
   std::string other_language{};  // Empty if it is Python, or does not say.
 };

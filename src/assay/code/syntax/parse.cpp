@@ -47,7 +47,7 @@ void add_statements(const ConcreteText& text, const ParsedCell& cell, Program& p
   }
 }
 
-void add_cell(const Cell& source, Program& program) {
+void add_cell(const CodeCell& source, Program& program) {
   ParsedCell& cell = program.cells.emplace_back(ParsedCell{
       .script = program.script, .number = source.number, .lines = lines_of(source.text)});
   const std::string name =
@@ -75,7 +75,7 @@ void add_cell(const Cell& source, Program& program) {
 std::unique_ptr<Program> parse(const Script& script) {
   auto program = std::make_unique<Program>();
   program->script = &script;
-  for (const Cell& cell : script.cells) add_cell(cell, *program);
+  for (const CodeCell& cell : script.cells) add_cell(cell, *program);
   return program;
 }
 
