@@ -41,7 +41,7 @@ def shell(program, tmp_path):
         done = subprocess.run(
             command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True
         )
-        may_block = re.match(r"assay (scan|audit)", line) and "never" not in line
+        may_block = re.match(r"assay (scan|audit|code)", line) and "never" not in line
         assert done.returncode in ((0, 1) if may_block else (0,)), (line, done.stderr)
 
     return run

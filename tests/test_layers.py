@@ -72,6 +72,10 @@ def test_heavy_headers_stay_inside_the_module_that_uses_them(root):
 def test_no_two_modules_define_a_type_of_one_name(root):
     # The linker would take the inline code of one for the other's.
     defined = re.compile(r"^(?:struct|class|enum class) (\w+) (?:\{|:)", re.MULTILINE)
-    names = [name for path in root.glob("src/**/*.h") for name in defined.findall(path.read_text())]
-    assert {"Report", "Table"} <= set(names)
+    namespace = re.compile(r"^namespace ([\w:]+) \{", re.MULTILINE)
+    headers = [path.read_text() for path in root.glob("src/**/*.h")]
+    names = [
+        f"{namespace.findall(text)[-1]}::{name}" for text in headers for name in defined.findall(text)
+    ]
+    assert {"assay::Report", "assay::Table", "assay::code::Node"} <= set(names)
     assert sorted(name for name in set(names) if names.count(name) > 1) == []

@@ -8,7 +8,7 @@ def test_the_docs_page_is_current(assay, root):
 
 def test_every_rule_in_the_source_is_listed_once(assay, root):
     sources = "".join(path.read_text() for path in (root / "src/assay").rglob("*.cpp"))
-    defined = re.findall(r'Rule\s*\w*\{\s*(?:\.code = )?"([A-Z_]+)"', sources)
+    defined = re.findall(r'Rule\s*\w*\{[\s{]*(?:\.code = )?"([A-Z_]+)"', sources)
     listed = [rule["code"] for rule in assay("rules", "--json").report["rules"]]
     assert sorted(listed) == sorted(set(defined))
 

@@ -105,7 +105,8 @@ Checked check_script(const Script& script, const Project& project) {
   Checked checked;
   std::set<std::string> said;
   add_new(checked.not_checked, program->not_checked, said);
-  checked.complete = !program->statements.empty() || program->not_checked.empty();
+  checked.complete =
+      program->complete && (!program->statements.empty() || program->not_checked.empty());
   for (size_t path = 0; path < kMostPaths; ++path) {
     Interpreter interpreter(*program, project, path);
     interpreter.run();
@@ -164,6 +165,9 @@ void check_scripts(std::span<const Script> scripts, Report& report) {
     } else {
       findings.push_back(std::move(verdict.finding));
     }
+  }
+  if (summary.files_that_fit == 0) {
+    not_checked.push_back({"Leaks into a model", "No fit of a model was recognised in this code."});
   }
   summary.evaluations = {evaluations.begin(), evaluations.end()};
   report.add(findings, not_checked);

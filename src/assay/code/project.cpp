@@ -37,11 +37,16 @@ std::vector<fs::path> places_of(const Script& importer, std::string_view module)
 }  // namespace
 
 Project::Project(std::span<const Script> scripts) {
-  for (const Script& script : scripts) modules_[absolute_path_of(script).string()].script = &script;
+  for (const Script& script : scripts) {
+    const fs::path path = absolute_path_of(script);
+    modules_[path.string()].script = &script;
+    names_.insert((path.stem() == "__init__" ? path.parent_path() : path).stem().string());
+  }
 }
 
 const Program* Project::find(const Program& importer, std::string_view module) const {
-  if (modules_.size() == 1) return nullptr;
+  const bool names_a_package = module.ends_with('.');
+  if (!names_a_package && !names_.contains(module.substr(module.rfind('.') + 1))) return nullptr;
   for (const fs::path& place : places_of(*importer.script, module)) {
     for (const auto* ending : {".py", "/__init__.py"}) {
       const auto found = modules_.find(place.string() + ending);

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 
 #include "assay/code/flow/interpreter.h"
@@ -26,6 +27,7 @@ class Project : public Importer {
 
   // By absolute path. Only those that are imported are parsed here, and kept.
   mutable std::map<std::string, Module, std::less<>> modules_;
+  std::set<std::string, std::less<>> names_;  // Their last names, to rule most imports out at once.
 };
 
 }  // namespace assay::code

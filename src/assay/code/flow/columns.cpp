@@ -36,6 +36,15 @@ void Flow::add(const Flow& other) {
   marks.add(other.marks);
 }
 
+bool may_be_same_column(const Flow& first, const Flow& second) {
+  return first.recodes.empty() || second.recodes.empty() ||
+         std::ranges::any_of(first.recodes, [&](const Held& one) {
+           return std::ranges::any_of(second.recodes, [&](const Held& other) {
+             return one.mark->name == other.mark->name;
+           });
+         });
+}
+
 const Flow* Columns::find(std::string_view name) const {
   const auto found = std::ranges::find(named, name, &NamedFlow::name);
   return found == named.end() ? nullptr : &found->flow;
@@ -61,9 +70,10 @@ bool Columns::holds(const Mark& column) const {
 }
 
 Marks Columns::all_marks() const {
-  Marks marks = rest.marks;
-  for (const NamedFlow& column : named) marks.add(column.flow.marks);
-  return marks;
+  if (named.empty()) return rest.marks;
+  std::vector<const Marks*> sets{&rest.marks};
+  for (const NamedFlow& column : named) sets.push_back(&column.flow.marks);
+  return Marks::united(sets);
 }
 
 Flow Columns::flat() const {

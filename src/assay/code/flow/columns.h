@@ -17,6 +17,9 @@ struct Flow {
   void add(const Flow& other);
 };
 
+// False only if both are known, and are of columns with different names.
+bool may_be_same_column(const Flow& first, const Flow& second);
+
 struct NamedFlow {
   std::string name;
   Flow flow;

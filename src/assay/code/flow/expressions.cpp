@@ -18,6 +18,10 @@ std::optional<double> number_spelled(std::string_view spelling) {
   return value;
 }
 
+std::span<const Node* const> items_to_read(const Node& literal) {
+  return std::span(literal.children).first(std::min(literal.children.size(), kLongestList));
+}
+
 bool is_decorated(const Function& function, std::string_view name) {
   return std::ranges::count((*function.node)[2].children, name, &Node::text) != 0;
 }
@@ -156,11 +160,8 @@ Value Interpreter::format(const Node& node) {
 }
 
 Value Interpreter::make_list(const Node& node) {
-  // Past this, a literal is data that was typed in.
-  constexpr size_t kLongest = 2000;
-  List list{.exact = node.children.size() <= kLongest};
-  for (const Node* child :
-       std::span(node.children).first(std::min(node.children.size(), kLongest))) {
+  List list{.exact = node.children.size() <= kLongestList};
+  for (const Node* child : items_to_read(node)) {
     Value item = evaluate(*child);
     if (child->kind != Syntax::kStar) {
       list.items.push_back(item);
@@ -168,14 +169,15 @@ Value Interpreter::make_list(const Node& node) {
     }
     const List spread = library_items(*this, item, node);
     list.items.insert(list.items.end(), spread.items.begin(), spread.items.end());
-    list.exact &= spread.exact;
+    list.exact &= spread.exact && list.items.size() <= kLongestList;
+    list.items.resize(std::min(list.items.size(), kLongestList));
   }
   return heap.make(std::move(list));
 }
 
 Value Interpreter::make_dict(const Node& node) {
-  List pairs;
-  for (const Node* child : node.children) {
+  List pairs{.exact = node.children.size() <= kLongestList};
+  for (const Node* child : items_to_read(node)) {
     Value value = evaluate(*child);
     if (child->kind == Syntax::kPair) {
       pairs.items.push_back(value);

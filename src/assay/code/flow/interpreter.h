@@ -68,9 +68,8 @@ class Interpreter {
   // What is put in a list under a condition is some of the rows, not all.
   Value as_collected(Value item, const Node& site);
   bool is_in_summarised_loop() const { return summarised_loops_ > 0; }
-  bool is_beside_the_script(std::string_view path) const {
-    return importer_.is_beside(*program_, path);
-  }
+  // Says so if data is given to a function of the user's own whose file is not being checked.
+  void note_unseen_function(std::string_view path, const Node& site);
   size_t add_trial(Trial trial);
   void say_not_checked(const Node& site, std::string_view reason);
 
@@ -199,6 +198,7 @@ class Interpreter {
   std::map<const Program*, Value> modules_;
   std::vector<Value> definitions_;
   std::unordered_set<const Node*> called_;
+  std::unordered_set<std::string_view> unseen_functions_;
 };
 
 }  // namespace assay::code

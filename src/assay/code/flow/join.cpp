@@ -72,11 +72,10 @@ Content Join::of_data(const Data& preferred, const Data& other) {
     return combined(heap_, std::vector{preferred, other});
   }
   // Code that we do not follow may have been run on one side only.
-  const auto is_opaque = [](Side side) { return side.cut->kind == Cut::Kind::kOpaque; };
   const bool same_rows =
       (covers(preferred.rows, other.rows) || covers(other.rows, preferred.rows)) &&
-      std::ranges::all_of(sides_apart(preferred.rows, other.rows), is_opaque) &&
-      std::ranges::all_of(sides_apart(other.rows, preferred.rows), is_opaque);
+      std::ranges::none_of(sides_apart(preferred.rows, other.rows), &Side::is_followed) &&
+      std::ranges::none_of(sides_apart(other.rows, preferred.rows), &Side::is_followed);
   if (!same_rows) {
     lost_ = true;
     return preferred;

@@ -2,8 +2,10 @@
 
 // What has flowed into a value: columns, statistics, later rows, predictions.
 
+#include <algorithm>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -38,7 +40,7 @@ struct Mark {
   size_t trial = 0;    // Of a prediction or a score.
   bool supervised = false;
   bool is_of_a_model = false;
-  ColumnsPtr inputs{};            // What a statistic is of, where that may be the target.
+  ColumnsPtr inputs{};            // What a statistic or a made column is of; a fit's labels.
   Rows confined_to = nullptr;     // It has touched only these rows of the value.
   std::optional<Side> through{};  // It has only chosen rows, by this filter.
   uint32_t id = 0;
@@ -51,35 +53,45 @@ struct Held {
   bool certain;  // False once columns were picked in a way that we cannot follow.
 };
 
-// A set, in the order in which the marks were made.
+// A set, in the order in which the marks were made. Copies share their memory.
 class Marks {
  public:
   Marks() = default;
-  explicit Marks(const Mark* mark) : held_{{mark, true}} {}
+  explicit Marks(const Mark* mark) : Marks(std::vector<Held>{{mark, true}}) {}
+
+  static Marks united(std::span<const Marks* const> sets);
 
   void add(const Marks& more);
   void add(const Mark* mark) { add(Marks(mark)); }
   bool has(const Mark* mark) const;
   const Mark* first(Mark::Kind kind) const;
+  const Mark* last() const { return empty() ? nullptr : held_->back().mark; }
+  // Less the columns, and none for certain.
   Marks doubtful() const;
 
   template <class Test>
   Marks where(Test test) const {
-    Marks kept = *this;
-    std::erase_if(kept.held_, [&](const Held& one) { return !test(*one.mark); });
-    return kept;
+    const auto passes = [&](const Held& one) { return test(*one.mark); };
+    if (std::all_of(begin(), end(), passes)) return *this;
+    std::vector<Held> kept;
+    std::copy_if(begin(), end(), std::back_inserter(kept), passes);
+    return Marks(std::move(kept));
   }
   Marks only(Mark::Kind kind) const;
   Marks without(Mark::Kind kind) const;
   Marks shared_with(const Marks& other) const;
 
-  bool empty() const { return held_.empty(); }
-  size_t size() const { return held_.size(); }
-  auto begin() const { return held_.begin(); }
-  auto end() const { return held_.end(); }
+  bool empty() const { return held_ == nullptr; }
+  size_t size() const { return empty() ? 0 : held_->size(); }
+  const Held* begin() const { return empty() ? nullptr : held_->data(); }
+  const Held* end() const { return begin() + size(); }
 
  private:
-  std::vector<Held> held_;
+  explicit Marks(std::vector<Held> held);
+  static Marks without_repeats(std::vector<Held> sorted);
+  bool includes(const Marks& other) const;
+
+  std::shared_ptr<const std::vector<Held>> held_;
 };
 
 }  // namespace assay::code

@@ -1,6 +1,7 @@
 #include "assay/code/flow/rows.h"
 
 #include <algorithm>
+#include <array>
 
 #include "assay/base/random.h"
 
@@ -138,6 +139,8 @@ const Cut* RowSets::cut(Print key, const Cut& description) {
     cuts_.back().id = static_cast<uint32_t>(cuts_.size());
     entry->second = &cuts_.back();
   }
+  entry->second->site = description.site;
+  entry->second->shuffled_at = description.shuffled_at;
   return entry->second;
 }
 
@@ -169,6 +172,16 @@ bool rows_vary(Rows rows) {
     return piece.varies ||
            std::ranges::any_of(piece.sides, [](Side side) { return side.cut->varies; });
   });
+}
+
+const Cut* split_between(Rows fitted, Rows tried) {
+  const std::vector<Side> apart = sides_apart(tried, fitted);
+  for (const Side side : apart) {
+    const auto takes_other_side = [&](int other) { return has_side(fitted, {side.cut, other}); };
+    if (std::ranges::any_of(std::array{0, 1, 2}, takes_other_side)) return side.cut;
+  }
+  const auto first = std::ranges::find_if(apart, &Side::is_followed);
+  return first == apart.end() ? nullptr : first->cut;
 }
 
 std::vector<Side> sides_apart(Rows rows, Rows other) {

@@ -53,6 +53,7 @@ struct Side {
   const Cut* cut;
   int side;  // Of a split, 0 trains and the others are held out.
 
+  bool is_followed() const { return cut->kind != Cut::Kind::kOpaque; }
   bool operator==(const Side&) const = default;
   auto operator<=>(const Side& other) const {
     return std::pair(cut->id, side) <=> std::pair(other.cut->id, other.side);
@@ -80,14 +81,14 @@ class RowSets {
   Rows narrow(Rows rows, Side side);
   Rows chain(Rows first, Rows second);
 
-  // The cut that has this key. The first to ask for it describes it.
+  // The cut that has this key. The first to ask for it describes it, and the last gives its lines.
   const Cut* cut(Print key, const Cut& description);
   uint32_t cut_count() const { return static_cast<uint32_t>(cuts_.size()); }
 
  private:
   std::set<std::vector<Piece>> sets_;
   std::deque<Cut> cuts_;
-  std::unordered_map<Print, const Cut*> cuts_by_key_;
+  std::unordered_map<Print, Cut*> cuts_by_key_;
 };
 
 enum class Relation { kDisjoint, kUnknown, kOverlap };
@@ -106,6 +107,9 @@ bool covers(Rows outer, Rows inner);
 
 bool has_side(Rows rows, Side side);
 bool rows_vary(Rows rows);
+
+// The cut that parts them, if it was seen.
+const Cut* split_between(Rows fitted, Rows tried);
 
 // The sides that `rows` has taken and `other` has not, oldest first.
 std::vector<Side> sides_apart(Rows rows, Rows other);

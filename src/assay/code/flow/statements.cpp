@@ -174,7 +174,9 @@ void Interpreter::note_claims(const Node& statement, size_t first_score) {
 size_t Interpreter::add_trial(Trial trial) {
   heap.spend(4 + arms_.size());
   const size_t index = trace.trials.size();
-  if (trial.use == Trial::Use::kPredicted || trial.prediction == 0) trial.prediction = index + 1;
+  if (trial.prediction == 0) trial.prediction = index + 1;
+  const Cut* split = split_between(trace.fits[trial.fit].features.rows, trial.features.rows);
+  if (split != nullptr && !trial.split) trial.split = *split;
   if (trial.scoring == 0) trial.scoring = index + 1;
   if (trial.use == Trial::Use::kScored && trace.fits[trial.fit].varies &&
       trial.choice != Trial::Choice::kSearch) {
@@ -193,7 +195,15 @@ void Interpreter::say_not_checked(const Node& site, std::string_view reason) {
       {describe_lines(*site.cell, site.line, site.line), std::string(reason)});
 }
 
+void Interpreter::note_unseen_function(std::string_view path, const Node& site) {
+  if (!unseen_functions_.insert(path).second || !importer_.is_beside(*program_, path)) return;
+  say_not_checked(
+      site, std::string(path) + " is given data, and its file is not among those being checked.");
+}
+
 Value Interpreter::import_module(std::string_view name) {
+  constexpr size_t kLongestPath = 500;
+  if (name.size() > kLongestPath) return unknown();
   const Program* program = is_known_library(name) ? nullptr : importer_.find(*program_, name);
   if (program != nullptr) return run_module(*program);
   Value symbol = heap.make(Symbol{heap.keep(name)});

@@ -34,6 +34,7 @@ struct Trial {
   size_t fit;
   const Node* site;
   Data features;
+  std::optional<Cut> split{};  // As it stood then: a later line may make the same cut again.
   Use use = Use::kPredicted;
   Choice choice = Choice::kNone;  // What these rows decided, in this very call.
   bool cross_validated = false;

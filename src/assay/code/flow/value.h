@@ -61,6 +61,9 @@ struct Text {
   std::optional<std::string_view> value{};
 };
 
+// Past this, a list is data, and its first items stand for the rest.
+inline constexpr size_t kLongestList = 2000;
+
 // If not exact, each item stands for any number like it.
 struct List {
   std::vector<Value> items{};

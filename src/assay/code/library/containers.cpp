@@ -8,9 +8,6 @@
 namespace assay::code {
 namespace {
 
-// Past this, the first items stand for the rest.
-constexpr size_t kLongestList = 2000;
-
 bool is_constant(const Object* key) {
   if (const List* tuple = as<List>(key)) return tuple->exact;
   return number_in(key) || text_in(key) || as<Estimator>(key);

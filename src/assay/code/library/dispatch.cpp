@@ -81,11 +81,8 @@ bool fits_its_receiver(std::string_view method) {
 Value call_library(Interpreter& in, std::string_view path, Call call) {
   call.name = path.substr(path.rfind('.') + 1);
   const std::optional<Op> op = function_op(path);
-  if (!op && !is_known_library(path) && in.is_beside_the_script(path) &&
-      !data_arguments(in, call).empty()) {
-    in.say_not_checked(
-        call.site,
-        std::string(call.name) + " is given data, and its file is not among those being checked.");
+  if (!op && !is_known_library(path) && !data_arguments(in, call).empty()) {
+    in.note_unseen_function(path, call.site);
   }
   return in.as_given(op ? carry_out(in, *op, call) : call_unknown(in, call));
 }

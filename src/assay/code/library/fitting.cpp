@@ -34,14 +34,17 @@ const Mark* learning(Heap& heap, const Estimator& estimator, Training training, 
   const Data features = as_data(heap, training.features);
   const bool is_unsupervised =
       estimator.role >= Op::kClusterer && estimator.role <= Op::kVectorizer;
+  const bool supervised = training.labels != nullptr && !is_unsupervised &&
+                          estimator.role != Op::kImageGenerator &&
+                          estimator.role != Op::kCategoryEncoder;
   return heap.ledger.add({.kind = estimator.role == Op::kCategoryEncoder ? Mark::Kind::kVocabulary
                                                                          : Mark::Kind::kFitted,
                           .site = &call.site,
                           .name = std::string(estimator.name),
                           .rows = rows_remembered(heap, estimator, features.rows, call),
-                          .supervised = training.labels != nullptr && !is_unsupervised &&
-                                        estimator.role != Op::kImageGenerator,
-                          .is_of_a_model = estimator.role < Op::kClusterer});
+                          .supervised = supervised,
+                          .is_of_a_model = estimator.role < Op::kClusterer,
+                          .inputs = supervised ? as_data(heap, training.labels).columns : nullptr});
 }
 
 // `(X, y)`, `[(X, y), ...]`, `[(dataset, "name"), ...]` or datasets.

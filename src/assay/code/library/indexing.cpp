@@ -30,10 +30,9 @@ Keys keys_for_one(Value object, Value key, const Node& site) {
   const bool is_named_so = site.children.size() > 1 && names_columns(site[1].text);
   const bool is_one = chooser && chooser->shape <= Data::Shape::kOneRow;
   if (is_named_so || (data.is_frame && is_one)) return {.object = object, .columns = key};
-  const auto is_followed = [](Side side) { return side.cut->kind != Cut::Kind::kOpaque; };
-  const bool is_positions =
-      !data.is_frame && chooser &&
-      (chooser->shuffled_at || std::ranges::any_of(chooser->rows->front().sides, is_followed));
+  const bool is_positions = !data.is_frame && chooser &&
+                            (chooser->shuffled_at ||
+                             std::ranges::any_of(chooser->rows->front().sides, &Side::is_followed));
   return {.object = object, .rows = key, .either = !is_positions};
 }
 

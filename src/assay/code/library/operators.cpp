@@ -52,7 +52,7 @@ std::optional<bool> sameness(Value left, Value right, bool within) {
 Print subject_of_test(Heap& heap, Value tested, const Data& data, bool& is_split_column) {
   const Marks columns = data.columns->rest.recodes;
   if (columns.empty()) return heap.print(tested);
-  const std::string& name = (columns.end() - 1)->mark->name;
+  const std::string& name = columns.last()->name;
   is_split_column = names_a_split(name) || names_a_time(name);
   return print_of(name);
 }

@@ -19,12 +19,7 @@ std::vector<size_t> predictions_in(const Data& data) {
 bool may_be_labels(const Data& data, const Fit& fit) {
   if (data.shape < Data::Shape::kOneRow || !predictions_in(data).empty() || !fit.labels)
     return false;
-  const Marks wanted = fit.labels->columns->flat().recodes;
-  const Marks given = data.columns->flat().recodes;
-  return wanted.empty() || given.empty() || std::ranges::any_of(given, [&](const Held& one) {
-           return std::ranges::any_of(
-               wanted, [&](const Held& other) { return one.mark->name == other.mark->name; });
-         });
+  return may_be_same_column(fit.labels->columns->flat(), data.columns->flat());
 }
 
 // A new trial of the same predictions, on those of their rows that are left.

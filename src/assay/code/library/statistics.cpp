@@ -12,8 +12,9 @@ namespace {
 bool is_one_sample(const Data& data) {
   if (data.shape == Data::Shape::kOneRow || data.is_window) return true;
   const Piece& piece = data.rows->front();
-  return piece.varies || (!piece.sides.empty() && piece.sides.back().cut->varies &&
-                          piece.sides.back().cut->kind == Cut::Kind::kSlice);
+  return piece.varies || std::ranges::any_of(piece.sides, [](Side side) {
+           return side.cut->varies && side.cut->kind == Cut::Kind::kSlice;
+         });
 }
 
 // The first or last date only sets where the clock starts.

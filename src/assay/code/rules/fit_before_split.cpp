@@ -24,19 +24,13 @@ bool learned_from_trial(const Held& held, const Fit& fit, const Trial& trial,
   return in_training.has(&mark) || overlap(mark.rows, fit.rows);
 }
 
-bool uses_target(const Mark& mark, const Fit& fit) {
-  return mark.supervised || (mark.inputs && fit.labels && find_target(*mark.inputs, *fit.labels));
-}
-
 Charge charge_of_learning(const Mark& mark, const Trace& trace, const Trial& trial) {
   const bool supervised = uses_target(mark, trace.fits[trial.fit]);
   const bool is_shown = trial.use == Trial::Use::kScored;
   const bool is_sure = !mark.name.empty();
   Severity severity = is_shown && is_sure ? Severity::kHigh : Severity::kMedium;
   if (supervised) severity = static_cast<Severity>(static_cast<int>(severity) + 1);
-  const Cut* split = split_of(trace, trial);
-  const bool in_folds =
-      trial.cross_validated || (split != nullptr && split->kind == Cut::Kind::kFold);
+  const bool in_folds = is_in_folds(trial);
   std::string_view fate = is_shown ? "scored" : "predicted";
   if (trial.use == Trial::Use::kMonitored) fate = "used to validate the model";
   return {

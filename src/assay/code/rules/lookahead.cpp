@@ -47,8 +47,8 @@ std::vector<Charge> check_lookahead(const Trace& trace) {
     const Fit& fit = trace.fits[trial.fit];
     was_tried[trial.fit] = true;
     charge_later_rows(fit, story_of(trace, trial), charges);
-    const Cut* split = split_of(trace, trial);
-    if (split == nullptr || !split->shuffled || split->by_group ||
+    const std::optional<Cut>& split = trial.split;
+    if (!split || !split->shuffled || split->by_group ||
         tried_on(trace, trial) != TriedOn::kHeldOutRows)
       continue;
     const Marks lags = marks_on(fit.features).only(Mark::Kind::kEarlierRows);

@@ -15,9 +15,7 @@ Charge charge_of_refit(const Mark& mark, const Trace& trace, const Trial& trial)
                 .related = story_of(trace, trial),
                 .evidence = {{"step", mark.name}}};
   const Fit& fit = trace.fits[trial.fit];
-  const bool supervised =
-      mark.supervised || (mark.inputs && fit.labels && mark.kind == Mark::Kind::kStatistic &&
-                          find_target(*mark.inputs, *fit.labels));
+  const bool supervised = uses_target(mark, fit);
   if (supervised && !mark.name.empty()) {
     charge.severity = Severity::kCritical;
     charge.message = fmt::format(

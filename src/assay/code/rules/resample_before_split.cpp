@@ -10,8 +10,7 @@ std::vector<Charge> check_resampling(const Trace& trace) {
   for (const Trial& trial : trace.trials) {
     const Mark* copies = copies_across_split(trace, trial);
     if (copies == nullptr) continue;
-    const Cut* split = split_of(trace, trial);
-    const bool in_folds = split != nullptr && split->kind == Cut::Kind::kFold;
+    const bool in_folds = is_in_folds(trial);
     charges.push_back(
         {.site = copies->site,
          .severity = trial.use == Trial::Use::kScored ? Severity::kCritical : Severity::kHigh,

@@ -26,7 +26,7 @@ std::vector<Charge> check_target(const Trace& trace) {
     if (trial == nullptr && (fit.only_transforms || fit.model.empty())) continue;
     const auto found = find_target(*fit.features.columns, *fit.labels);
     if (!found) continue;
-    const Mark& target = *(fit.labels->columns->flat().recodes.end() - 1)->mark;
+    const Mark& target = *fit.labels->columns->flat().recodes.last();
     const Mark& accused = found->made != nullptr ? *found->made : *found->target;
     Charge charge{.site = found->made != nullptr ? accused.site : fit.site,
                   .severity = Severity::kCritical,

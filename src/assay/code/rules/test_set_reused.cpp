@@ -28,9 +28,7 @@ bool can_both_run(const Trial& first, const Trial& second) {
 
 bool have_same_target(const Fit& first, const Fit& second) {
   if (!first.labels || !second.labels) return true;
-  const Marks one = first.labels->columns->flat().recodes;
-  const Marks other = second.labels->columns->flat().recodes;
-  return one.empty() || other.empty() || !one.shared_with(other).empty();
+  return may_be_same_column(first.labels->columns->flat(), second.labels->columns->flat());
 }
 
 bool are_rivals(const Trace& trace, const Trial& first, const Trial& second) {

@@ -14,9 +14,7 @@ class HonestScores {
         continue;
       if (trial.choice == Trial::Choice::kSearch && trial.use != Trial::Use::kScored) continue;
       fits_.insert(trial.fit);
-      const Cut* split = split_of(trace, trial);
-      if (split != nullptr && split->kind == Cut::Kind::kFold)
-        settings_.insert(trace.fits[trial.fit].settings);
+      if (is_in_folds(trial)) settings_.insert(trace.fits[trial.fit].settings);
     }
   }
 

@@ -6,12 +6,10 @@
 namespace assay::code {
 namespace {
 
-bool is_followed_side(Side side) { return side.cut->kind != Cut::Kind::kOpaque; }
-
 std::optional<TargetTrace> target_in(const Flow& flow, const Marks& targets) {
   const Marks shared = flow.marks.shared_with(targets);
   if (shared.empty()) return std::nullopt;
-  const Mark* target = (shared.end() - 1)->mark;
+  const Mark* target = shared.last();
   for (const Held& held : flow.marks) {
     const Mark& made = *held.mark;
     if (made.kind != Mark::Kind::kColumn || !made.inputs || targets.has(&made)) continue;
@@ -35,7 +33,7 @@ TriedOn tried_on(const Trace& trace, const Trial& trial) {
     default:
       const bool is_apart =
           is_held_out(trial.features.called) ||
-          std::ranges::any_of(sides_apart(trial.features.rows, fitted), is_followed_side);
+          std::ranges::any_of(sides_apart(trial.features.rows, fitted), &Side::is_followed);
       return is_apart ? TriedOn::kHeldOutRows : TriedOn::kUnknownRows;
   }
 }
@@ -44,20 +42,20 @@ bool is_meant_as_held_out(const Data& rows) {
   if (rows.called != Called::kNothing) return is_held_out(rows.called);
   return std::ranges::all_of(*rows.rows, [](const Piece& piece) {
     const auto sides = std::views::reverse(piece.sides);
-    const auto last = std::ranges::find_if(sides, is_followed_side);
+    const auto last = std::ranges::find_if(sides, &Side::is_followed);
     return last != sides.end() && last->side != 0 && last->cut->kind <= Cut::Kind::kFold;
   });
 }
 
-const Cut* split_of(const Trace& trace, const Trial& trial) {
-  const Rows fitted = trace.fits[trial.fit].features.rows;
-  const std::vector<Side> apart = sides_apart(trial.features.rows, fitted);
-  for (const Side side : apart) {
-    const auto takes_other_side = [&](int other) { return has_side(fitted, {side.cut, other}); };
-    if (std::ranges::any_of(std::array{0, 1, 2}, takes_other_side)) return side.cut;
-  }
-  const auto first = std::ranges::find_if(apart, is_followed_side);
-  return first == apart.end() ? nullptr : first->cut;
+bool is_in_folds(const Trial& trial) {
+  return trial.cross_validated || (trial.split && trial.split->kind == Cut::Kind::kFold);
+}
+
+bool uses_target(const Mark& mark, const Fit& fit) {
+  if (!mark.inputs || !fit.labels) return mark.supervised;
+  // A model that fills in ages has labels too.
+  if (mark.supervised) return may_be_same_column(mark.inputs->flat(), fit.labels->columns->flat());
+  return find_target(*mark.inputs, *fit.labels).has_value();
 }
 
 Marks marks_on(const Data& data) {
@@ -69,8 +67,8 @@ Marks marks_on(const Data& data) {
 
 std::vector<std::pair<std::string_view, const Node*>> story_of(const Trace& trace,
                                                                const Trial& trial) {
-  const Cut* split = split_of(trace, trial);
-  return {{"split", split == nullptr ? nullptr : split->site},
+  const std::optional<Cut>& split = trial.split;
+  return {{"split", split ? split->site : nullptr},
           {"fit", trace.fits[trial.fit].site},
           {"evaluation", trial.site},
           {"called from", trial.called_from}};
@@ -96,15 +94,15 @@ const Mark* copies_across_split(const Trace& trace, const Trial& trial) {
   const Fit& fit = trace.fits[trial.fit];
   // Repeating the features alone widens them; it makes no new examples.
   if (fit.labels && !marks_on(*fit.labels).first(Mark::Kind::kCopies)) return nullptr;
-  const Cut* split = split_of(trace, trial);
-  if (split != nullptr && split->by_group) return nullptr;
+  const std::optional<Cut>& split = trial.split;
+  if (split && split->by_group) return nullptr;
   if (tried_on(trace, trial) != TriedOn::kHeldOutRows && !is_meant_as_held_out(trial.features))
     return nullptr;
   for (const Held& held : marks_on(fit.features).only(Mark::Kind::kCopies)) {
     const Rows copied = held.mark->rows;
     const bool is_of_training_side =
-        split != nullptr && std::ranges::any_of(sides_apart(copied, trial.features.rows),
-                                                [&](Side side) { return side.cut == split; });
+        split && std::ranges::any_of(sides_apart(copied, trial.features.rows),
+                                     [&](Side side) { return side.cut->id == split->id; });
     if (!is_of_training_side &&
         relate(copied, trial.features.rows, Filters::kAreIndependent) == Relation::kOverlap &&
         (fit.features.rows != trial.features.rows || is_held_out(trial.features.called))) {

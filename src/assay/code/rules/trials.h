@@ -11,8 +11,10 @@ TriedOn tried_on(const Trace& trace, const Trial& trial);
 // By their name, or by the side of a split that they are on.
 bool is_meant_as_held_out(const Data& rows);
 
-// The cut that parts the trial's rows from the training rows, if it was seen.
-const Cut* split_of(const Trace& trace, const Trial& trial);
+bool is_in_folds(const Trial& trial);
+
+// Whether the step was given the model's target, or its statistic is of that.
+bool uses_target(const Mark& mark, const Fit& fit);
 
 // Of what the training rows or the trial's hold, what bears on those rows.
 Marks marks_on(const Data& data);

@@ -1,7 +1,9 @@
 #include "assay/code/syntax/concrete.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <memory>
+#include <mutex>
 
 #include <tree_sitter/api.h>
 
@@ -11,6 +13,39 @@ namespace assay::code {
 namespace {
 
 using Fault = TopLevelStatement::Fault;
+
+// The parser's work is counted in its allocations, which are the same on every machine, as time is
+// not. This allows about 100,000 lines of dense code.
+constexpr size_t kMostAllocations = 3'000'000;
+thread_local size_t allocations_left = 0;
+thread_local size_t is_cancelled = 0;
+
+void* counted_malloc(size_t size) {
+  if (allocations_left == 0) {
+    is_cancelled = 1;
+  } else {
+    --allocations_left;
+  }
+  void* memory = std::malloc(size);
+  if (memory == nullptr && size > 0) throw std::bad_alloc();
+  return memory;
+}
+
+using Tree = std::unique_ptr<TSTree, decltype(&ts_tree_delete)>;
+
+Tree parse_within_limit(std::string_view text) {
+  static std::once_flag counting;
+  std::call_once(counting, [] { ts_set_allocator(counted_malloc, nullptr, nullptr, nullptr); });
+  allocations_left = kMostAllocations;
+  is_cancelled = 0;
+  const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(),
+                                                                      ts_parser_delete);
+  ts_parser_set_language(parser.get(), tree_sitter_python());
+  ts_parser_set_cancellation_flag(parser.get(), &is_cancelled);
+  return {ts_parser_parse_string(parser.get(), nullptr, text.data(),
+                                 static_cast<uint32_t>(text.size())),
+          ts_tree_delete};
+}
 
 Concrete copy_of(const TSTreeCursor& cursor, std::string_view text) {
   const TSNode node = ts_tree_cursor_current_node(&cursor);
@@ -28,14 +63,14 @@ Concrete copy_of(const TSTreeCursor& cursor, std::string_view text) {
 
 // Copies what is under the cursor, and leaves the cursor where it was.
 void copy_children(TSTreeCursor& cursor, std::string_view text, TopLevelStatement& statement,
-                   std::vector<Concrete>& comments) {
+                   std::vector<SourceComment>& comments) {
   std::vector<Concrete*> parents{&statement.tree};
   if (!ts_tree_cursor_goto_first_child(&cursor)) return;
   while (true) {
     Concrete node = copy_of(cursor, text);
     const bool is_extra = node.type == "comment" || node.type == "line_continuation";
     if (parents.size() == kDeepestSyntax) statement.fault = Fault::kTooDeep;
-    if (node.type == "comment") comments.push_back(node);
+    if (node.type == "comment") comments.push_back({node.first_line, node.text});
     if (!is_extra && statement.fault == Fault::kNone) {
       parents.back()->children.push_back(std::move(node));
       if (ts_tree_cursor_goto_first_child(&cursor)) {
@@ -79,13 +114,7 @@ std::vector<const Concrete*> Concrete::named_children() const {
 }
 
 std::optional<ConcreteText> read_syntax(std::string_view text) {
-  const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(),
-                                                                      ts_parser_delete);
-  ts_parser_set_language(parser.get(), tree_sitter_python());
-  const std::unique_ptr<TSTree, decltype(&ts_tree_delete)> tree(
-      ts_parser_parse_string(parser.get(), nullptr, text.data(),
-                             static_cast<uint32_t>(text.size())),
-      ts_tree_delete);
+  const Tree tree = parse_within_limit(text);
   if (!tree) return std::nullopt;
   const TSNode root = ts_tree_root_node(tree.get());
   // Where recovery fails, the root is an error that holds the statements before it and loose words.
@@ -98,7 +127,7 @@ std::optional<ConcreteText> read_syntax(std::string_view text) {
     const TSNode node = ts_tree_cursor_current_node(&cursor);
     const std::string_view type = statement.tree.type;
     if (type == "comment") {
-      result.comments.push_back(statement.tree);
+      result.comments.push_back({statement.tree.first_line, statement.tree.text});
       continue;
     }
     if (type == ";" || type == "line_continuation") continue;

@@ -29,15 +29,20 @@ struct TopLevelStatement {
   uint32_t fault_line = 0;
 };
 
+struct SourceComment {
+  uint32_t line;
+  std::string_view text;
+};
+
 struct ConcreteText {
   std::vector<TopLevelStatement> statements;
-  std::vector<Concrete> comments;
+  std::vector<SourceComment> comments;
 };
 
 // Python itself refuses brackets past 200 deep and blocks past 100.
 inline constexpr size_t kDeepestSyntax = 400;
 
-// Null if the text is so far from Python that the parser gave up.
+// Null if the text is too long, or so far from Python that the parser gave up.
 std::optional<ConcreteText> read_syntax(std::string_view text);
 
 }  // namespace assay::code

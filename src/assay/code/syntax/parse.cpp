@@ -43,6 +43,7 @@ void add_statements(const ConcreteText& text, const ParsedCell& cell, Program& p
     program.not_checked.push_back(
         {describe_lines(cell, at->tree.first_line, (end - 1)->tree.last_line),
          describe_fault(*at)});
+    program.complete = false;
     at = end;
   }
 }
@@ -54,18 +55,21 @@ void add_cell(const CodeCell& source, Program& program) {
       program.script->path + (cell.number == 0 ? "" : fmt::format(", cell {}", cell.number));
   const std::optional<ConcreteText> text = read_syntax(source.text);
   if (!text) {
-    program.not_checked.push_back({name, "It is not Python."});
+    program.not_checked.push_back(
+        {name, "It is not Python, or has more than about 100,000 lines."});
+    program.complete = false;
     return;
   }
-  // Jupyter runs none of a cell that does not compile.
+  // Jupyter runs none of a cell that does not compile, so the notebook does without it too.
   const auto fault = std::ranges::find_if(text->statements, is_faulty);
   if (cell.number != 0 && fault != text->statements.end()) {
     program.not_checked.push_back({name, describe_fault(*fault)});
+    program.complete &= fault->fault == TopLevelStatement::Fault::kSyntax;
     return;
   }
-  for (const Concrete& comment : text->comments) {
-    const bool alone = trim(cell.lines.at(comment.first_line - 1)).data() == comment.text.data();
-    cell.comments.push_back({comment.first_line, alone, comment.text});
+  for (const SourceComment& comment : text->comments) {
+    const bool alone = trim(cell.lines.at(comment.line - 1)).data() == comment.text.data();
+    cell.comments.push_back({comment.line, alone, comment.text});
   }
   add_statements(*text, cell, program);
 }

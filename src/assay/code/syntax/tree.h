@@ -82,6 +82,7 @@ struct Program {
   const Script* script = nullptr;
   std::vector<const Node*> statements{};
   std::vector<NotChecked> not_checked{};
+  bool complete = true;
   std::deque<ParsedCell> cells{};
   std::deque<Node> nodes{};
   std::deque<std::string> strings{};  // Values that differ from their spelling.
