@@ -89,14 +89,11 @@ Value Interpreter::call(Value callee, const Call& call) {
     if (method->function) return call_function(method->function, method->receiver, call);
     return call_method(method->receiver, method->name, call);
   }
-  // A Keras layer or network.
-  if (const Estimator* layer = as<Estimator>(callee)) {
-    return call_method(callee, layer->fit ? "predict" : "transform", call);
-  }
+  if (as<Estimator>(callee)) return call_estimator(*this, callee, call);
   if (const Symbol* symbol = as<Symbol>(callee)) return call_library(*this, symbol->path, call);
   if (const Namespace* space = as<Namespace>(callee)) {
     if (space->kind == Namespace::Kind::kClass) return instantiate(callee, call);
-    if (member(callee, "__call__")) return call_method(callee, "__call__", call);
+    return call_instance(callee, call);
   }
   return call_unknown(*this, call);
 }
@@ -109,11 +106,44 @@ Value Interpreter::call_method(Value receiver, std::string_view name, Call call)
   }
   if (as<Namespace>(receiver)) {
     Value found = member(receiver, name);
-    return found ? this->call(bound(receiver, found), call) : call_inherited(receiver, name, call);
+    if (found == nullptr) return call_inherited(receiver, name, call);
+    const bool is_a_model = (name == "fit" || name.starts_with("predict")) &&
+                            member(receiver, "predict") &&
+                            as<Namespace>(receiver)->kind == Namespace::Kind::kInstance;
+    return is_a_model ? call_own_model(receiver, found, call)
+                      : this->call(bound(receiver, found), call);
   }
   call.positional.insert(call.positional.begin(), receiver);
   Value result = call_library_method(*this, call);
   return result == nullptr ? none_ : result;
+}
+
+Value Interpreter::call_instance(Value instance, const Call& call) {
+  if (member(instance, "__call__")) return call_method(instance, "__call__", call);
+  if (!member(instance, "forward")) return call_unknown(*this, call);
+  Value network = library_part(instance);
+  if (!as<Estimator>(network)) {
+    heap.change(network, Estimator{.role = Op::kTorchNetwork,
+                                   .name = "Module",
+                                   .settings = heap.print(instance),
+                                   .cuts_before = heap.rows.cut_count()});
+  }
+  return forward(*this, network, call);
+}
+
+// A class that does its own arithmetic is a model as a whole. One that wraps a library's is not.
+Value Interpreter::call_own_model(Value instance, Value method, const Call& call) {
+  const size_t fits = trace.fits.size();
+  const size_t trials = trace.trials.size();
+  Value result = this->call(bound(instance, method), call);
+  if (frame_.self == instance) return result;
+  Value whole = library_part(instance);
+  if (call.name == "fit") {
+    if (trace.fits.size() == fits) call_method(whole, "fit", call);
+    return result;
+  }
+  return trace.trials.size() == trials && as<Estimator>(whole) ? call_method(whole, call.name, call)
+                                                               : result;
 }
 
 // What the script's own class has from a library's.
@@ -127,13 +157,15 @@ Value Interpreter::call_inherited(Value instance, std::string_view name, Call ca
         call_method(instance, "predict", call.with({as_given(call.argument(0, {"X"}))}));
     return score_predictions(*this, call.with({as_given(call.argument(1, {"y"})), predicted}));
   }
+  if (estimator_method_op(name) == Op::kItself || name == "eval") return instance;
   return call_method(library_part(instance), name, std::move(call));
 }
 
 Value Interpreter::library_part(Value instance) {
   constexpr std::string_view kName = "__library_part__";
   if (Value found = member(instance, kName)) return found;
-  Value part = unknown();
+  Value part = unknown(heap.print(instance));
+  part->varies = instance->varies;
   heap.set_variable(*as<Namespace>(instance)->scope, kName, part);
   return part;
 }

@@ -4,11 +4,15 @@
 
 #include <fmt/core.h>
 
+#include "assay/base/text.h"
+#include "assay/code/flow/naming.h"
+
 namespace assay::code {
 namespace {
 
 // No name can be spelled so in a script.
 constexpr char kPositionSign = '\0';
+constexpr char kUnknownSign = '\2';
 constexpr std::string_view kUnnamed = "\1";
 
 // get_dummies names its columns so.
@@ -29,18 +33,27 @@ bool has_first_positions(const Columns& columns) {
 }  // namespace
 
 void Flow::add(const Flow& other) {
-  const auto is_constant = [](const Flow& flow) { return !flow.marks.first(Mark::Kind::kColumn); };
-  if (!is_constant(other)) {
-    recodes = is_constant(*this) ? other.recodes : recodes.shared_with(other.recodes);
-  }
+  if (!other.is_constant)
+    recodes = is_constant ? other.recodes : recodes.shared_with(other.recodes);
+  is_constant &= other.is_constant;
   marks.add(other.marks);
+}
+
+bool has_name(const Mark& column) {
+  return !column.name.empty() && static_cast<unsigned char>(column.name[0]) > kUnknownSign;
+}
+
+std::string describe_column(const Mark& column) {
+  if (column.name.starts_with(kPositionSign)) return "column " + column.name.substr(1);
+  return has_name(column) ? quote(column.name) : "column";
 }
 
 bool may_be_same_column(const Flow& first, const Flow& second) {
   return first.recodes.empty() || second.recodes.empty() ||
          std::ranges::any_of(first.recodes, [&](const Held& one) {
            return std::ranges::any_of(second.recodes, [&](const Held& other) {
-             return one.mark->name == other.mark->name;
+             return one.mark->name == other.mark->name || !has_name(*one.mark) ||
+                    !has_name(*other.mark);
            });
          });
 }
@@ -62,6 +75,9 @@ bool Columns::holds(const Mark& column) const {
     if (column.name.starts_with(kPositionSign)) {
       return holds_position(table, std::stod(column.name.substr(1)));
     }
+    // A name that we do not know may be any that was dropped, but hardly an id.
+    if (column.name.starts_with(kUnknownSign))
+      return !table.sliced && std::ranges::all_of(table.dropped, names_an_id);
     return !table.sliced && !find(column.name) &&
            std::ranges::none_of(table.dropped, [&](const std::string& name) {
              return name == column.name || (table.has_dummies && is_dummy_of(name, column.name));
@@ -78,6 +94,7 @@ Marks Columns::all_marks() const {
 
 Flow Columns::flat() const {
   Flow flow = rest;
+  flow.is_constant |= !named.empty() && open.empty();
   for (const NamedFlow& column : named) flow.add(column.flow);
   if (!open.empty()) flow.recodes = {};
   return flow;
@@ -101,8 +118,8 @@ void Columns::set(const std::string& name, Flow flow) {
 
 void Columns::add_unnamed(const Flow& flow) {
   const Flow* earlier = find(kUnnamed);
-  Flow all = earlier == nullptr ? Flow() : *earlier;
-  all.add(flow);
+  Flow all = flow;
+  if (earlier != nullptr) all.add(*earlier);
   set(std::string(kUnnamed), std::move(all));
 }
 
@@ -114,7 +131,8 @@ void Columns::drop(const std::string& name) {
 }
 
 void Columns::mark(const Marks& marks) {
-  each_flow([&](Flow& flow) { flow.marks.add(marks); });
+  for (NamedFlow& column : named) column.flow.marks.add(marks);
+  if (named.empty() || !open.empty()) rest.marks.add(marks);
 }
 
 const Mark* Ledger::add(Mark mark) {
@@ -154,6 +172,13 @@ Columns Ledger::pick(const Columns& columns, std::span<const std::string> names)
   return picked;
 }
 
+Flow Ledger::pick_unknown(const Columns& columns, Print name) {
+  Marks marks = columns.all_marks().doubtful();
+  marks.add(columns.rest.marks);
+  return source_column(columns.open.empty() ? ++tables_ : columns.open.back().id,
+                       fmt::format("{}{}", kUnknownSign, name), std::move(marks));
+}
+
 Flow Ledger::pick_position(const Columns& columns, double position) {
   Marks marks = columns.all_marks().doubtful();
   marks.add(columns.rest.marks);
@@ -172,6 +197,7 @@ Columns Ledger::pick_positions(const Columns& columns, double start, std::option
 
 Columns Ledger::side_by_side(const Columns& left, const Columns& right) {
   Columns both = left;
+  both.only_numbers |= right.only_numbers;
   for (const NamedFlow& column : right.named) {
     Flow flow = column.flow;
     if (const Flow* twin = left.find(column.name)) flow.add(*twin);
@@ -196,7 +222,9 @@ Columns Ledger::side_by_side(const Columns& left, const Columns& right) {
 }
 
 Columns Ledger::either(const Columns& first, const Columns& second) {
-  Columns both{.open = first.open, .rest = first.rest};
+  Columns both{.open = first.open,
+               .rest = first.rest,
+               .only_numbers = first.only_numbers || second.only_numbers};
   both.rest.add(second.rest);
   const auto add_named = [&](const Columns& own, const Columns& other) {
     for (const auto& [name, flow] : own.named) {

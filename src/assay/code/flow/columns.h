@@ -14,8 +14,15 @@ struct Flow {
   Marks marks{};
   Marks recodes{};  // The columns of which it is a function, row by row, with no other's help.
 
+  bool is_constant = false;  // The same in every row, as a literal or a statistic is.
+
   void add(const Flow& other);
 };
+
+// False for one that is known by its position, or by a variable.
+bool has_name(const Mark& column);
+// "'price'", or "column -1".
+std::string describe_column(const Mark& column);
 
 // False only if both are known, and are of columns with different names.
 bool may_be_same_column(const Flow& first, const Flow& second);
@@ -39,6 +46,8 @@ struct Columns {
   std::vector<NamedFlow> named{};
   std::vector<OpenTable> open{};  // A name that is not listed is looked for in the last.
   Flow rest{};                    // Of the open tables' columns, or of a lone column.
+
+  bool only_numbers = false;  // Those of other types were left out.
 
   bool is_lone() const { return named.empty() && open.empty(); }
   const Flow* find(std::string_view name) const;
@@ -73,6 +82,8 @@ class Ledger {
 
   Flow pick(const Columns& columns, const std::string& name);
   Columns pick(const Columns& columns, std::span<const std::string> names);
+  // By a name that the script is given when it runs.
+  Flow pick_unknown(const Columns& columns, Print name);
   Flow pick_position(const Columns& columns, double position);
   Columns pick_positions(const Columns& columns, double start, std::optional<double> stop);
 

@@ -60,7 +60,7 @@ Value Interpreter::branch(const Node& node) {
     const auto [condition, negated] = without_negation(node[at]);
     Value value = condition->empty() ? unknown() : evaluate(*condition);
     const Print question = heap.print(value);
-    note_test(value);
+    note_test(value, node[at + 1]);
     std::optional<bool> truth = truth_of(value);
     if (!truth && assumed_.contains(question)) truth = assumed_[question];
     if (truth && *truth != negated) {
@@ -75,14 +75,17 @@ Value Interpreter::branch(const Node& node) {
 }
 
 // A loop that tests a score of the model that it is training keeps or stops at the best so far.
-void Interpreter::note_test(Value condition) {
+void Interpreter::note_test(Value condition, const Node& arm) {
   const Data* data = as<Data>(condition);
   if (data == nullptr) return;
   tested.add(data->columns->rest.marks);
-  if (running_loops_.empty()) return;
+  const auto keeps_or_stops = [](const Node* statement) {
+    return statement->kind == Syntax::kAssign || statement->kind == Syntax::kLeaveLoop;
+  };
+  if (running_loops_.empty() || std::ranges::none_of(arm.children, keeps_or_stops)) return;
   for (const Held& held : data->columns->rest.marks.only(Mark::Kind::kScore)) {
     Trial& trial = trace.trials[held.mark->trial];
-    if (trial.fit >= running_loops_.back()->fits_before && trial.choice == Trial::Choice::kNone) {
+    if (trial.fit >= running_loops_.back()->fits_before && trial.choice != Trial::Choice::kSweep) {
       trial.choice = Trial::Choice::kBestSoFar;
     }
   }

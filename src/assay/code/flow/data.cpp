@@ -175,6 +175,7 @@ Data combined(Heap& heap, std::span<const Data> operands) {
     Flow added = other.flat();
     if (!other.open.empty() || operand.is_summary())
       added = {added.marks.without(Mark::Kind::kColumn)};
+    added.is_constant |= operand.shape < Shape::kOneRow || is_blank(operand);
     for (NamedFlow& column : columns.named) {
       const Flow* same = other.find(column.name);
       column.flow.add(same == nullptr ? added : *same);

@@ -32,6 +32,12 @@ struct Call {
   }
 };
 
+struct ForwardPass {
+  Value network = nullptr;
+  Value features = nullptr;
+  Value labels = nullptr;
+};
+
 // What a script's imports refer to.
 class Importer {
  public:
@@ -75,7 +81,9 @@ class Interpreter {
 
   Heap heap;
   Trace trace;
-  Marks tested;  // What has flowed into the conditions that were tested.
+  std::vector<ForwardPass> forward_passes;
+  std::unordered_map<Print, Value> files;  // What the script wrote, by the print of the path.
+  Marks tested;                            // What has flowed into the conditions that were tested.
 
  private:
   enum class Exit : uint8_t { kNone, kLoop, kFunction };
@@ -135,7 +143,7 @@ class Interpreter {
 
   // control.cpp
   Value branch(const Node& node);
-  void note_test(Value condition);
+  void note_test(Value condition, const Node& arm);
   void begin_loop();
   void end_loop();
   Value run_arm(const Node& arm);
@@ -171,6 +179,8 @@ class Interpreter {
   Value library_part(Value instance);
   Value instantiate(Value type, const Call& call);
   Value call_inherited(Value instance, std::string_view name, Call call);
+  Value call_own_model(Value instance, Value method, const Call& call);
+  Value call_instance(Value instance, const Call& call);
   Value call_super(std::string_view name, const Call& call);
 
   const Program* program_;

@@ -24,12 +24,13 @@ struct Mark {
     kVocabulary,  // An encoder took only the list of categories from `rows`.
     kCopies,      // `rows` were repeated, or new ones were made in their likeness.
     kLaterRows,   // A negative shift or a centred window.
-    kBackfill,
+    kBackfill,    // Or another step that takes from later rows, if the rows are in order of time.
     kEarlierRows,
     kDate,
     kTuning,  // A search chose it on `rows`.
     kPrediction,
     kScore,
+    kForward,  // The output of a PyTorch network.
   };
 
   Kind kind;
@@ -37,8 +38,9 @@ struct Mark {
   std::string name{};  // Of the column, or of what was called.
   Rows rows = nullptr;
   uint32_t table = 0;  // Of a source's column.
-  size_t trial = 0;    // Of a prediction or a score.
+  size_t trial = 0;    // Of a prediction or a score. Of a forward pass, its own number.
   bool supervised = false;
+  bool is_by_group = false;  // The keys are the named columns of `inputs`.
   bool is_of_a_model = false;
   ColumnsPtr inputs{};            // What a statistic or a made column is of; a fit's labels.
   Rows confined_to = nullptr;     // It has touched only these rows of the value.

@@ -77,6 +77,8 @@ bool names_a_split(std::string_view words) {
          part_named_by(words) != Called::kNothing;
 }
 
+bool names_an_id(std::string_view words) { return NameWords(words).ends_with("id,index,key,uuid"); }
+
 bool names_a_time(std::string_view words) {
   return NameWords(words).has("date,dates,datetime,time,timestamp,ts,day,week,month,year,period");
 }

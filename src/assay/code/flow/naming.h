@@ -24,6 +24,7 @@ struct Claims {
 bool names_columns(std::string_view words);
 bool names_a_metric(std::string_view words);
 bool names_a_split(std::string_view words);
+bool names_an_id(std::string_view words);
 bool names_a_time(std::string_view words);
 // An argument that changes how a model is run, not which model it is.
 bool names_a_run_option(std::string_view keyword);

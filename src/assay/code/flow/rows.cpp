@@ -45,6 +45,17 @@ Relation relate_slices(const Cut& first, const Cut& second) {
   return shared ? Relation::kOverlap : Relation::kUnknown;
 }
 
+// `year <= 2022` and `year >= 2022` share a year.
+Relation relate_thresholds(Side first, Side second) {
+  if (first.side == second.side) return Relation::kOverlap;
+  const Cut& below = *(first.side == 0 ? first : second).cut;
+  const Cut& above = *(first.side == 0 ? second : first).cut;
+  const bool share =
+      above.stop.value < below.stop.value ||
+      (above.stop.value == below.stop.value && below.takes_equal && !above.takes_equal);
+  return share ? Relation::kOverlap : Relation::kUnknown;
+}
+
 // Of sides of two different cuts.
 Relation relate_sides(Side first, Side second, Filters filters) {
   const Cut& one = *first.cut;
@@ -60,6 +71,10 @@ Relation relate_sides(Side first, Side second, Filters filters) {
   }
   if (one.kind == Cut::Kind::kSlice && other.kind == Cut::Kind::kSlice) {
     return first.side + second.side == 0 ? relate_slices(one, other) : Relation::kUnknown;
+  }
+  if (one.kind == Cut::Kind::kFilter && other.kind == Cut::Kind::kFilter &&
+      one.subject == other.subject && one.stop.value && other.stop.value) {
+    return relate_thresholds(first, second);
   }
   const bool independent = filters == Filters::kAreIndependent && one.kind == Cut::Kind::kFilter &&
                            one.subject != other.subject &&

@@ -39,6 +39,8 @@ struct Cut {
   Print subject = 0;      // What a filter tests, or what a slice is of.
   bool ordered = false;   // A filter by a threshold, which may be a point in time.
   bool shuffled = false;  // Neighbouring rows fall on different sides.
+  bool of_missing = false;
+  bool takes_equal = false;  // Of a threshold, which is `stop`: equal values are on side 0.
   bool by_group = false;
   bool draws_once = false;      // Folds of which there is one.
   bool varies = false;          // It differs from one turn of a loop to the next.

@@ -197,8 +197,8 @@ void Interpreter::say_not_checked(const Node& site, std::string_view reason) {
 
 void Interpreter::note_unseen_function(std::string_view path, const Node& site) {
   if (!unseen_functions_.insert(path).second || !importer_.is_beside(*program_, path)) return;
-  say_not_checked(
-      site, std::string(path) + " is given data, and its file is not among those being checked.");
+  say_not_checked(site, std::string(path) +
+                            " is given data, and was not followed. Name its file or folder too.");
 }
 
 Value Interpreter::import_module(std::string_view name) {

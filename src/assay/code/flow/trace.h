@@ -17,7 +17,6 @@ struct Fit {
   const Mark* tuned_on = nullptr;
   Variation varies{};  // Its settings or its features do.
   bool is_baseline = false;
-  bool forecasts = false;
   bool only_transforms = false;  // Unless it is asked to predict.
 };
 
@@ -29,7 +28,15 @@ struct Trial {
     kMonitored,  // While it trained, by the library.
     kScored,
   };
-  enum class Choice : uint8_t { kNone, kSearch, kEarlyStopping, kSweep, kThreshold, kBestSoFar };
+  enum class Choice : uint8_t {
+    kNone,
+    kSearch,
+    kEarlyStopping,
+    kSweep,
+    kThreshold,
+    kBestSoFar,
+    kFeedback
+  };
 
   size_t fit;
   const Node* site;

@@ -37,6 +37,8 @@ struct Data {
   bool is_filled_piecewise = false;
   bool has_own_labels = false;  // Batches of inputs and labels.
   Called called = Called::kNothing;
+  bool is_in_time = false;          // It was read or sorted with dates.
+  const Node* picked_at = nullptr;  // The line that last chose its columns.
   const Node* shuffled_at = nullptr;
   Print order = 0;
   ColumnsPtr grouped_by{};
@@ -153,6 +155,7 @@ struct Estimator {
   Value splitter = nullptr;  // Of a search.
   Value best = nullptr;
   const Mark* tuned_on = nullptr;
+  Marks layers{};  // What a network's layers learned before they were put in it.
   const Mark* learned = nullptr;
   std::optional<size_t> fit{};
   std::optional<size_t> search{};  // The trial of its cross-validation.

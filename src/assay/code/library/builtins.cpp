@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <fmt/core.h>
+
 #include "assay/code/library/effects.h"
 
 // NOLINTBEGIN(misc-no-recursion): the interpreter bounds the depth.
@@ -124,6 +126,21 @@ Value mapped(Interpreter& in, const Call& call) {
   return in.heap.make(std::move(results));
 }
 
+Value has_attribute(Interpreter& in, const Call& call) {
+  const auto name = text_in(call.argument(1));
+  if (!name || !as<Namespace>(call.argument(0))) return in.heap.number(std::nullopt);
+  return in.heap.number(in.member(call.argument(0), *name) == nullptr ? 0 : 1);
+}
+
+Value save(Interpreter& in, const Call& call) {
+  const bool path_is_first = call.name == "save";
+  Value path = call.argument(path_is_first ? 0 : 1, {"path_or_buf", "path", "filename"});
+  Value content = call.argument(path_is_first ? 1 : 0);
+  if (path != nullptr && content != nullptr && !path->varies)
+    in.files[in.heap.print(path)] = clone_of(in.heap, content);
+  return nullptr;
+}
+
 Value attribute_by_name(Interpreter& in, const Call& call) {
   const auto name = text_in(call.argument(1));
   Value object = call.argument(0);
@@ -132,12 +149,15 @@ Value attribute_by_name(Interpreter& in, const Call& call) {
     return in.heap.make(Symbol{in.heap.keep(std::string(symbol->path).append(".").append(*name))});
   }
   Value found = in.member(object, *name);
+  if (found == nullptr && as<Namespace>(object) && call.positional.size() > 2)
+    return call.positional[2];
   return found != nullptr && !as<Function>(found) ? found : in.heap.make(Method{object, *name});
 }
 
 Value tune(Interpreter& in, const Call& call) {
   for (Value argument : call.all_arguments()) {
-    if (as<Function>(argument) || as<Method>(argument)) in.call_as_tuner(argument, call.site);
+    if (as<Function>(argument) || as<Method>(argument) || as<Namespace>(argument))
+      in.call_as_tuner(argument, call.site);
   }
   return in.heap.make(Dict{.exact = false});
 }
@@ -179,17 +199,18 @@ Value builtin_call(Interpreter& in, Op op, const Call& call) {
     case Op::kClone:
       return clone_of(in.heap, in.as_given(call.argument(0)));
     case Op::kGetAttribute:
-      return attribute_by_name(in, call);
+      return call.name == "hasattr" ? has_attribute(in, call) : attribute_by_name(in, call);
+    case Op::kSave:
+      return save(in, call);
+    case Op::kBackward:
+      return backward(in, call);
     case Op::kTuner:
       return tune(in, call);
     case Op::kShow:
       if (call.name != "print") compare_with_labels(in, data_arguments(in, call), call.site);
       return in.heap.make(summary(in.heap, {}));
     case Op::kNotFollowed:
-      in.say_not_checked(call.site,
-                         call.name == "exec"
-                             ? "Code that exec runs is not followed."
-                             : "Training by PyTorch, Spark or a gradient tape is not followed.");
+      in.say_not_checked(call.site, fmt::format("What {} does is not followed.", call.name));
       return in.unknown();
     default:
       return in.heap.number(std::nullopt);

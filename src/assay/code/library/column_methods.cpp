@@ -27,10 +27,11 @@ Data without_columns(Interpreter& in, const Data& data, Value unwanted) {
   return select_columns(in, with_columns(heap, data, std::move(columns)), chooser, false);
 }
 
-Data dropped(Interpreter& in, const Data& data, const Call& call) {
-  if (Value columns = call.keyword("columns")) return without_columns(in, data, columns);
-  Value labels = in.as_given(call.argument(1, {"labels", "index"}));
-  const bool of_columns = is_along_columns(call, 2) || (texts_in(labels) && !call.keyword("index"));
+Data dropped(Interpreter& in, Data data, const Call& call) {
+  Value labels = in.as_given(call.argument(1, {"columns", "labels", "index"}));
+  const bool of_columns = call.keyword("columns") || is_along_columns(call, 2) ||
+                          (texts_in(labels) && !call.keyword("index"));
+  data.picked_at = of_columns ? &call.site : data.picked_at;
   return of_columns ? without_columns(in, data, labels) : drop_rows(in, data, labels, call.site);
 }
 
@@ -40,6 +41,31 @@ Data assigned(Interpreter& in, Data data, const Call& call) {
     data = with_column(in.heap, data, std::string(name), flow_in(in.heap, value), call.site);
   }
   return derived(data);
+}
+
+// `eval("ratio = price / area")`
+Data evaluated(Heap& heap, const Data& data, const Call& call) {
+  const std::string_view expression = text_in(call.argument(1, {"expr"})).value_or("");
+  const size_t sign = expression.find_first_of("=<>!");
+  const bool assigns = sign != std::string_view::npos && expression[sign] == '=' &&
+                       !expression.substr(sign).starts_with("==");
+  const std::vector<std::string> names = names_in(expression);
+  if (names.size() < 2) return blurred(heap, data);
+  const Flow flow =
+      heap.ledger.pick(*data.columns, std::span(names).subspan(assigns ? 1 : 0)).flat();
+  return assigns ? with_column(heap, data, names[0], flow, call.site) : with_flow(heap, data, flow);
+}
+
+Data of_types(Heap& heap, Data data, const Call& call) {
+  Value wanted = call.argument(1, {"include"});
+  if (as<List>(wanted) && as<List>(wanted)->items.size() == 1) wanted = as<List>(wanted)->items[0];
+  const bool of_numbers = text_in(wanted) == "number" ||
+                          (as<Symbol>(wanted) && as<Symbol>(wanted)->path == "numpy.number");
+  if (!of_numbers) return blurred(heap, data);
+  Columns columns = *data.columns;
+  columns.only_numbers = true;
+  data.picked_at = &call.site;
+  return with_columns(heap, data, std::move(columns));
 }
 
 Data renamed(Interpreter& in, const Data& data, const Call& call) {
@@ -69,6 +95,10 @@ Value column_call(Interpreter& in, Op op, const Call& call) {
   switch (op) {
     case Op::kDrop:
       return heap.make(dropped(in, data, call));
+    case Op::kEval:
+      return heap.make(evaluated(heap, data, call));
+    case Op::kSelectTypes:
+      return heap.make(of_types(heap, data, call));
     case Op::kPop: {
       Value column = heap.make(select_columns(in, data, key[0], false));
       heap.change(receiver, without_columns(in, data, key[0]));

@@ -30,6 +30,17 @@ bool holds_stopper(Value value, int depth) {
          });
 }
 
+Marks learned_by_layers(Value value) {
+  Marks marks;
+  for (Value layer : as<List>(value) ? as<List>(value)->items : std::vector{value}) {
+    if (const Data* output = as<Data>(layer))
+      marks.add(output->columns->all_marks().only(Mark::Kind::kFitted));
+    const Estimator* step = as<Estimator>(layer);
+    if (step != nullptr && step->learned != nullptr && !step->fit) marks.add(step->learned);
+  }
+  return marks;
+}
+
 // `("name", step)`, `("name", step, columns)`, `(step, columns)` or the step alone.
 Step step_in(Value item, bool takes_columns) {
   const List* tuple = as<List>(item);
@@ -59,15 +70,8 @@ void read_formula(Interpreter& in, Estimator& model, const Call& call) {
   Heap& heap = in.heap;
   const Data data = as_data(heap, in.as_given(call.argument(1, {"data"})));
   const std::string_view formula = text_in(call.argument(0, {"formula"})).value_or("");
-  std::array<std::vector<std::string>, 2> sides;
-  const size_t tilde = formula.find('~');
-  for (size_t at = 0; at < formula.size() && tilde != std::string_view::npos;) {
-    const size_t end = std::min(formula.find_first_of(" ~+-*/:(),'\"", at), formula.size());
-    const bool is_function = end < formula.size() && formula[end] == '(';
-    if (end > at && !is_function)
-      sides.at(at > tilde ? 1 : 0).emplace_back(formula.substr(at, end - at));
-    at = end + 1;
-  }
+  const size_t tilde = std::min(formula.find('~'), formula.size());
+  const std::array sides{names_in(formula.substr(0, tilde)), names_in(formula.substr(tilde))};
   if (sides[0].empty() || sides[1].empty()) {
     model.features = heap.make(blurred(heap, data));
     model.labels = heap.make(with_flow(heap, data, {}));
@@ -102,6 +106,18 @@ Value clone_within(Heap& heap, Value value, int depth) {
 
 }  // namespace
 
+std::vector<std::string> names_in(std::string_view formula) {
+  std::vector<std::string> names;
+  for (size_t at = 0; at < formula.size();) {
+    const size_t end = std::min(formula.find_first_of(" ~+-*/:(),=<>!&|'\"`", at), formula.size());
+    const bool is_function = end < formula.size() && formula[end] == '(';
+    const bool is_number = formula[at] >= '0' && formula[at] <= '9';
+    if (end > at && !is_function && !is_number) names.emplace_back(formula.substr(at, end - at));
+    at = end + 1;
+  }
+  return names;
+}
+
 Value clone_of(Heap& heap, Value value) { return clone_within(heap, value, 0); }
 
 bool stops_early(const Call& call) {
@@ -122,6 +138,7 @@ void configure(Interpreter& in, Estimator& estimator, std::span<const Value> pos
     const Mark* tuning =
         as<Data>(value) ? as<Data>(value)->columns->rest.marks.first(Mark::Kind::kTuning) : nullptr;
     if (tuning != nullptr) estimator.tuned_on = tuning;
+    if (estimator.role == Op::kNetwork) estimator.layers.add(learned_by_layers(value));
   };
   for (Value value : positional) take(sum, value);
   for (const auto& [name, value] : call.keywords) {
@@ -165,7 +182,8 @@ Value construct(Interpreter& in, Op role, const Call& call) {
       made.settings = mix(made.settings, in.heap.print(call.keyword("random_state")));
       break;
     case Op::kStopper:
-      made.stops_early = call.name != "ModelCheckpoint" || call.is_set("save_best_only");
+      made.stops_early = (call.name != "ModelCheckpoint" || call.is_set("save_best_only")) &&
+                         text_in(call.keyword("monitor")).value_or("val").starts_with("val");
       break;
     case Op::kImageGenerator:
       made.learns_statistics = call.is_set("featurewise_center") ||

@@ -80,6 +80,19 @@ Value list_slice(Interpreter& in, Value container, const Slice& slice, const Nod
   return in.heap.make(List{{part.begin(), part.end()}, list.exact});
 }
 
+// A second item that is made of the same row in one turn of a loop is a copy of it.
+Value as_next_item(Interpreter& in, const List& list, Value item, const Call& call) {
+  const Data* next = as<Data>(item);
+  const Data* previous =
+      list.items.empty() || !list.items.back()->varies ? nullptr : as<Data>(list.items.back());
+  if (!next || !previous || next->shape != Data::Shape::kOneRow || previous->shape != next->shape ||
+      previous->rows != next->rows)
+    return item;
+  Value copy = in.heap.make(with_copies(in.heap, *next, next->rows, call));
+  copy->varies = item->varies;
+  return copy;
+}
+
 Value list_method(Interpreter& in, const Call& call) {
   Value receiver = call.positional[0];
   List list = *as<List>(receiver);
@@ -87,7 +100,7 @@ Value list_method(Interpreter& in, const Call& call) {
   Value result = in.as_given(nullptr);
   if (call.name == "copy") return in.heap.make(std::move(list));
   if (call.name == "append" || call.name == "add" || call.name == "insert") {
-    list.items.push_back(in.as_collected(last, call.site));
+    list.items.push_back(as_next_item(in, list, in.as_collected(last, call.site), call));
     list.exact &= !in.is_in_summarised_loop() && call.name != "insert";
   } else if (call.name == "extend") {
     const List more = library_items(in, last, call.site);

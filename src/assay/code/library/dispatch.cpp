@@ -75,7 +75,7 @@ bool is_along_columns(const Call& call, size_t position) {
 
 bool fits_its_receiver(std::string_view method) {
   const std::optional<Op> op = estimator_method_op(method);
-  return op >= Op::kFit && op <= Op::kFitResample;
+  return op >= Op::kFit && op <= Op::kFitResample && method != "search";
 }
 
 Value call_library(Interpreter& in, std::string_view path, Call call) {
@@ -113,6 +113,13 @@ Value call_library_method(Interpreter& in, const Call& call) {
   if (is_given_rows && op == Op::kPredict)
     return in.heap.make(with_flow(in.heap, *as<Data>(call.argument(1)), {}));
   return data_method(in, call);
+}
+
+Value call_estimator(Interpreter& in, Value estimator, const Call& call) {
+  const Estimator& layer = *as<Estimator>(estimator);
+  if (layer.role == Op::kLoss) return loss_of(in, call);
+  if (layer.role == Op::kTorchNetwork) return forward(in, estimator, call);
+  return in.call_method(estimator, layer.fit ? "predict" : "transform", call);
 }
 
 Value call_unknown(Interpreter& in, const Call& call) {

@@ -72,6 +72,8 @@ Data concatenated(Interpreter& in, const List& parts, bool along_columns, const 
 const Cut* fold_cut(Heap& heap, Value splitter, Rows rows, const Node& site);
 
 // constructing.cpp
+// The names in a formula or an expression, less those of functions.
+std::vector<std::string> names_in(std::string_view formula);
 Value clone_of(Heap& heap, Value value);
 void configure(Interpreter& in, Estimator& estimator, std::span<const Value> positional,
                const Call& call);
@@ -86,14 +88,18 @@ Training training_in(Interpreter& in, const Call& call, size_t first);
 void fit_model(Interpreter& in, Value model, Training training, const Call& call);
 Value predict_with(Interpreter& in, Value model, Value features, const Call& call);
 
+// torch.cpp
+Value loss_of(Interpreter& in, const Call& call);
+Value backward(Interpreter& in, const Call& call);
+
 // composites.cpp
 Value composite_call(Interpreter& in, Op op, const Call& call);
 
 // scoring.cpp
 // Notes that predictions met their labels. True if they did.
 bool compare_with_labels(Interpreter& in, std::span<const Data> operands, const Node& site);
-Data score_of(Interpreter& in, const Data& predictions, const Node& site,
-              bool by_threshold = false);
+Data score_of(Interpreter& in, const Data& predictions, const Node& site, bool by_threshold = false,
+              Rows of_labels = nullptr);
 // Returns the predictions. `estimator` is left as it was.
 Value cross_validate(Interpreter& in, Value estimator, Training training, Value splitter,
                      const Call& call);

@@ -12,6 +12,13 @@ bool is_transformer(Op role) { return role >= Op::kTransformer && role <= Op::kS
 
 bool is_composite(Op role) { return role >= Op::kPipeline && role <= Op::kSearch; }
 
+Data through_layers(Heap& heap, const Estimator& network, const Data& data) {
+  if (network.layers.empty()) return data;
+  Columns columns = *data.columns;
+  columns.mark(network.layers);
+  return with_columns(heap, data, std::move(columns));
+}
+
 // A network that was made before the folds goes through all of them with its weights.
 Rows rows_remembered(Heap& heap, const Estimator& model, Rows rows, const Call& call) {
   const bool goes_on = model.role == Op::kNetwork || call.name == "partial_fit";
@@ -68,8 +75,8 @@ std::vector<Value> watched_sets(const Call& call) {
 
 void watch(Interpreter& in, const Estimator& model, size_t fit, const std::vector<Value>& sets,
            const Call& call) {
-  const bool stops =
-      (model.stops_early || stops_early(call)) && truth_of(call.keyword("use_best_model")) != false;
+  const bool stops = (model.stops_early || stops_early(call) || call.name == "search") &&
+                     truth_of(call.keyword("use_best_model")) != false;
   for (Value set : sets) {
     const Data features = as_data(in.heap, set);
     // The training rows are often watched beside the others.
@@ -166,7 +173,7 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
   if (fitted.features != nullptr) training = {fitted.features, fitted.labels};
   if (as<None>(training.features)) return;
   std::vector<Value> watched = watched_sets(call);
-  Data features = as_data(heap, training.features);
+  Data features = through_layers(heap, fitted, as_data(heap, training.features));
   std::optional<Data> labels =
       training.labels ? std::optional(as_data(heap, training.labels)) : std::nullopt;
   if (number_in(call.keyword("validation_split"))
@@ -180,7 +187,8 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
   }
   fitted.learned = learning(heap, fitted, {heap.make(features), training.labels}, call);
   const bool predicts = !is_transformer(fitted.role) || fitted.role == Op::kSupervisedTransformer;
-  const bool is_supervised = labels || features.has_own_labels || fitted.role == Op::kNetwork;
+  const bool is_supervised = labels || features.has_own_labels ||
+                             (fitted.role >= Op::kNetwork && fitted.role <= Op::kFrameModel);
   fitted.fit.reset();
   if (predicts && is_supervised && fitted.role != Op::kClusterer &&
       fitted.role != Op::kImageGenerator) {
@@ -195,7 +203,7 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
                              .tuned_on = fitted.tuned_on,
                              .varies = fitted.settings_vary | training.features->varies,
                              .is_baseline = fitted.role == Op::kBaseline,
-                             .forecasts = fitted.role == Op::kLabelsFirstModel,
+
                              .only_transforms = fitted.role == Op::kSupervisedTransformer});
     watch(in, fitted, *fitted.fit, watched, call);
   }
@@ -210,7 +218,7 @@ Value predict_with(Interpreter& in, Value model, Value features, const Call& cal
     features =
         call.keyword("exog") != nullptr ? call.keyword("exog") : in.heap.number(std::nullopt);
   }
-  Data given = as_data(in.heap, features);
+  Data given = through_layers(in.heap, fitted, as_data(in.heap, features));
   if (fitted.formula_columns != nullptr)
     given = select_columns(in, given, fitted.formula_columns, false);
   Marks marks = fitted.learned != nullptr ? Marks(fitted.learned) : Marks();
@@ -229,6 +237,8 @@ Value estimator_call(Interpreter& in, Op op, const Call& call) {
   Value self = call.positional[0];
   const Estimator estimator = *as<Estimator>(self);
   if (op == Op::kConfigure || op == Op::kResetWeights) return reconfigured(in, op, call);
+  if (op == Op::kItself)
+    return call.name == "get_best_models" ? in.heap.make(List{{self}, false}) : self;
   if (op == Op::kBatches) return batches(in, self, call);
   if (is_composite(estimator.role)) return composite_call(in, op, call);
   const Training training = training_in(in, call, 1);

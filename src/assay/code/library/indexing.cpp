@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "assay/base/name_words.h"
 #include "assay/code/library/effects.h"
 
 // NOLINTBEGIN(misc-no-recursion): the interpreter bounds the depth.
@@ -17,6 +18,12 @@ bool is_of_names(const Object* key) {
                              [](Value item) { return as<Text>(item) || as<Names>(item); });
 }
 
+std::string_view words_of_key(const Node& site) {
+  if (site.kind != Syntax::kSubscript) return {};
+  const Node& key = *site.children.back();
+  return key.kind == Syntax::kSubscript ? key.children.back()->text : key.text;
+}
+
 // `df[key]`: columns or rows, by what the key is.
 Keys keys_for_one(Value object, Value key, const Node& site) {
   const Data& data = *as<Data>(object);
@@ -27,7 +34,7 @@ Keys keys_for_one(Value object, Value key, const Node& site) {
       (chooser && (chooser->mask || !chooser->columns->rest.recodes.empty()))) {
     return {object, key};
   }
-  const bool is_named_so = site.children.size() > 1 && names_columns(site[1].text);
+  const bool is_named_so = names_columns(words_of_key(site));
   const bool is_one = chooser && chooser->shape <= Data::Shape::kOneRow;
   if (is_named_so || (data.is_frame && is_one)) return {.object = object, .columns = key};
   const bool is_positions = !data.is_frame && chooser &&
@@ -46,6 +53,7 @@ Data by_names(Heap& heap, const Data& data, const Names& names) {
     columns = heap.ledger.pick(columns, known);
   } else {
     const OpenTable& table = names.of->open.back();
+    columns.only_numbers |= names.of->only_numbers;
     for (const std::string& name : table.dropped) {
       if (!names.of->find(name)) columns.drop(name);
     }
@@ -93,11 +101,25 @@ std::optional<Data> named_part(Interpreter& in, Value object, Value key, const N
   return part;
 }
 
+// `df[args.target]`
+bool names_the_target(Value key, const Node& site) {
+  if (key == nullptr || key->varies ||
+      !(as<Data>(key) || as<Symbol>(key) || (as<Text>(key) && !text_in(key))))
+    return false;
+  return NameWords(words_of_key(site)).has("target,label");
+}
+
 Value data_item(Interpreter& in, const Keys& keys, const Node& site) {
   Data data = *as<Data>(keys.object);
   if (const auto part = named_part(in, keys.object, keys.rows ? keys.rows : keys.columns, site))
     return in.heap.make(*part);
-  if (keys.columns != nullptr) data = select_columns(in, data, keys.columns, keys.by_position);
+  if (names_the_target(keys.columns, site) && !data.is_summary()) {
+    data = with_flow(in.heap, data,
+                     in.heap.ledger.pick_unknown(*data.columns, in.heap.print(keys.columns)));
+  } else if (keys.columns != nullptr) {
+    data = select_columns(in, data, keys.columns, keys.by_position);
+    data.picked_at = &site;
+  }
   if (keys.rows != nullptr) {
     data = keys.either ? some_rows(in.heap, select_columns(in, data, keys.rows, false),
                                    in.heap.print(keys.rows), site, keys.rows->varies)

@@ -39,8 +39,12 @@ Value item_of_data(Interpreter& in, const Data& data, Print print, const Node& s
   if (item.shape == Data::Shape::kRows) item.shape = Data::Shape::kOneRow;
   if (item.is_summary()) item.shape = Data::Shape::kStatistic;
   if (data.labels == nullptr) return varying(heap, item, print);
+  // A batch.
   item.labels = nullptr;
-  return heap.list({varying(heap, item, print), varying(heap, as_data(heap, data.labels), ~print)});
+  item.shape = data.shape;
+  Data labels = as_data(heap, data.labels);
+  labels.rows = data.rows;
+  return heap.list({varying(heap, item, print), varying(heap, labels, ~print)});
 }
 
 Value taken_up(Interpreter& in, Value item, int depth) {

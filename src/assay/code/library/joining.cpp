@@ -17,10 +17,28 @@ bool repeats_rows(const Data& first, const Data& second) {
   return covers(first.rows, second.rows) || covers(second.rows, first.rows);
 }
 
+// The usual way to lag without `shift`: a copy of the table, whose dates were moved, is merged in.
+bool has_moved_time(Heap& heap, const Data& table, const Data& other, const Call& call) {
+  const auto keys = texts_in(call.keyword("on")).value_or(std::vector<std::string>());
+  return (table.is_summary() || overlap(table.rows, other.rows)) &&
+         std::ranges::any_of(keys, [&](const std::string& key) {
+           const Mark* own = heap.ledger.pick(*table.columns, key).recodes.last();
+           return names_a_time(key) && own != nullptr && own->site != nullptr &&
+                  !other.columns->all_marks().has(own);
+         });
+}
+
 Data merged(Interpreter& in, const Call& call) {
   const std::optional<Data> left = data_in(in.heap, call.argument(0, {"left"}));
-  const std::optional<Data> right = data_in(in.heap, call.argument(1, {"right", "other"}));
+  std::optional<Data> right = data_in(in.heap, call.argument(1, {"right", "other"}));
   if (!left || !right) return subject_of(in, call);
+  if (has_moved_time(in.heap, *right, *left, call)) {
+    Columns past = *without_origins(in.heap, *right).columns;
+    past.each_flow([](Flow& flow) { flow.marks = flow.marks.without(Mark::Kind::kStatistic); });
+    right = with_columns(in.heap, *right, std::move(past));
+  }
+  const auto direction = text_in(call.keyword("direction"));
+  if (direction == "forward" || direction == "nearest") right = backfilled(in.heap, *right, call);
   Data both = side_by_side(in.heap, std::vector{*left, *right});
   const Data& table = right->is_summary() ? *right : *left;
   if (!table.is_summary() || both.is_summary()) return both;
@@ -88,7 +106,8 @@ Value joining_call(Interpreter& in, Op op, const Call& call) {
       as<Data>(parts.items[1])) {
     const Data& first = *as<Data>(parts.items[0]);
     const Data& second = *as<Data>(parts.items[1]);
-    along_columns = first.columns->rest.recodes.shared_with(second.columns->rest.recodes).empty();
+    along_columns = first.columns != second.columns &&
+                    first.columns->rest.recodes.shared_with(second.columns->rest.recodes).empty();
   }
   return in.heap.make(concatenated(in, parts, along_columns, call));
 }

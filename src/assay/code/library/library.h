@@ -13,6 +13,9 @@ Value call_unknown(Interpreter& in, const Call& call);
 // Whatever has such a method is an estimator, wherever it came from.
 bool fits_its_receiver(std::string_view method);
 
+// An object of a library is called.
+Value call_estimator(Interpreter& in, Value estimator, const Call& call);
+
 // attributes.cpp
 Value get_library_attribute(Interpreter& in, Value object, const Node& attribute);
 void set_library_attribute(Interpreter& in, Value object, const Node& attribute, Value value);
@@ -33,6 +36,9 @@ Value as_loop_variable(Interpreter& in, Value item, bool has_others);
 // containers.cpp
 Value dict_of_pairs(Heap& heap, const List& pairs);
 Names without_names(Heap& heap, const Names& names, Value unwanted);
+
+// torch.cpp
+Value forward(Interpreter& in, Value network, const Call& call);
 
 // scoring.cpp. The call's arguments are labels and predictions.
 Value score_predictions(Interpreter& in, const Call& call);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 
 #include "assay/code/library/effects.h"
 
@@ -37,6 +38,10 @@ Value of_numbers(Heap& heap, std::string_view sign, const Number& a, const Numbe
 
 // `a is None`, `a == "x"` and `a in ["x", "y"]`, where what is known decides them.
 std::optional<bool> sameness(Value left, Value right, bool within) {
+  if (const Dict* dict = as<Dict>(right); within && dict && dict->exact && text_in(left)) {
+    return std::ranges::any_of(
+        dict->entries, [&](const auto& entry) { return text_in(entry.first) == text_in(left); });
+  }
   if (within) {
     const auto options = as<List>(right) ? texts_in(right) : std::nullopt;
     if (!options || !text_in(left)) return std::nullopt;
@@ -55,6 +60,16 @@ Print subject_of_test(Heap& heap, Value tested, const Data& data, bool& is_split
   const std::string& name = columns.last()->name;
   is_split_column = names_a_split(name) || names_a_time(name);
   return print_of(name);
+}
+
+// A date such as 2023-06 counts as 20230601.
+std::optional<double> threshold_in(const Object* value) {
+  static const RE2 date(R"((\d{4})(?:-(\d\d)(?:-(\d\d))?)?)");
+  std::array<std::string, 3> parts;
+  const std::string text(text_in(value).value_or(""));
+  if (!RE2::FullMatch(text, date, parts.data(), &parts[1], &parts[2])) return number_in(value);
+  return std::stod(parts[0] + (parts[1].empty() ? "01" : parts[1]) +
+                   (parts[2].empty() ? "01" : parts[2]));
 }
 
 // `a < b` and `a >= b` are the two sides of one cut.
@@ -76,7 +91,9 @@ std::optional<Side> comparison_side(Heap& heap, const Node& test, Value left, Va
                 .subject = subject,
                 .ordered = !is_equality || is_split_column,
                 .shuffled = is_random,
-                .varies = right->varies};
+                .takes_equal = takes_equal_below,
+                .varies = right->varies,
+                .stop = {.value = is_equality ? std::nullopt : threshold_in(right)}};
   const Print key =
       mix(mix(subject, heap.print(right)), is_equality ? 2 : static_cast<Print>(takes_equal_below));
   return Side{heap.rows.cut(key, cut), sign == "!=" || sign[0] == '>' ? 1 : 0};
@@ -106,6 +123,10 @@ Value of_data(Interpreter& in, const Node& operation, Value left, Value right) {
     return in.heap.make(both);
   }
   Data result = combined(in.heap, operands);
+  // `y.cumsum() - y` leaves a row's own value out.
+  const Mark* total = operands[0].columns->rest.marks.first(Mark::Kind::kEarlierRows);
+  if (sign == "-" && operands.size() == 2 && total != nullptr && total->name == "cumsum")
+    result = without_origins(in.heap, result);
   if (sign == "-" || sign == "==" || sign == "!=") {
     result.is_error |= compare_with_labels(in, operands, operation);
   }

@@ -42,8 +42,9 @@ Data missing_flags(Interpreter& in, const Data& data, const Call& call, bool pre
                             data.columns->is_lone() ? Columns() : in.heap.ledger.unknown_columns());
   flags.of_missing = true;
   flags.mask = {
-      in.heap.rows.cut(mix(subject, 0x6e61),
-                       {.kind = Cut::Kind::kFilter, .site = &call.site, .subject = subject}),
+      in.heap.rows.cut(
+          mix(subject, 0x6e61),
+          {.kind = Cut::Kind::kFilter, .site = &call.site, .subject = subject, .of_missing = true}),
       present ? 1 : 0};
   return flags;
 }
@@ -60,11 +61,12 @@ Data membership(Interpreter& in, const Data& data, const Call& call) {
   return flags;
 }
 
-Data where(Interpreter& in, const Data& data, const Call& call) {
-  if (call.all_arguments().size() > 1) return with_arguments(in, data, call);
-  Data positions = derived(data);
-  positions.mask = data.mask;
-  return positions;
+Value where(Interpreter& in, const Data& data, const Call& call) {
+  Heap& heap = in.heap;
+  if (call.all_arguments().size() > 1) return heap.make(with_arguments(in, data, call));
+  const Side side = mask_side(heap, in.as_given(call.argument(0)), call.site);
+  Value positions = heap.make(with_flow(heap, narrowed(heap, data, side), {}));
+  return call.name == "flatnonzero" ? positions : heap.list({positions});
 }
 
 Data dummies(Heap& heap, const Data& data) {
@@ -151,7 +153,7 @@ Value rowwise_call(Interpreter& in, Op op, const Call& call) {
     case Op::kIsIn:
       return heap.make(membership(in, data, call));
     case Op::kWhere:
-      return heap.make(where(in, data, call));
+      return where(in, data, call);
     case Op::kToDate:
       return heap.make(
           with_mark(heap, data, heap.ledger.add({.kind = Mark::Kind::kDate, .site = &call.site})));
@@ -167,6 +169,8 @@ Value rowwise_call(Interpreter& in, Op op, const Call& call) {
     }
     case Op::kSort:
       data.shuffled_at = nullptr;
+      data.is_in_time |= std::ranges::any_of(
+          texts_in(call.argument(1, {"by"})).value_or(std::vector<std::string>()), names_a_time);
       return heap.make(derived(data));
     default:
       return heap.make(mapped_by(in, op, data, call));

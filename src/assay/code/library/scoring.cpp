@@ -22,9 +22,22 @@ bool may_be_labels(const Data& data, const Fit& fit) {
   return may_be_same_column(fit.labels->columns->flat(), data.columns->flat());
 }
 
+// An earlier score of the same rows has had a hand in these predictions.
+void note_feedback(Interpreter& in, const Trial& trial, const Data& predictions) {
+  Marks marks = predictions.columns->all_marks();
+  marks.add(trial.features.columns->all_marks());
+  for (const Held& held : marks.only(Mark::Kind::kScore)) {
+    Trial& earlier = in.trace.trials[held.mark->trial];
+    if (earlier.choice == Trial::Choice::kNone &&
+        overlap(earlier.features.rows, trial.features.rows)) {
+      earlier.choice = Trial::Choice::kFeedback;
+    }
+  }
+}
+
 // A new trial of the same predictions, on those of their rows that are left.
 Marks try_again(Interpreter& in, const Data& predictions, const Node& site, Trial::Use use,
-                bool by_threshold) {
+                bool by_threshold, Rows of_labels = nullptr) {
   Marks scores;
   size_t scoring = 0;
   for (const size_t index : predictions_in(predictions)) {
@@ -34,11 +47,17 @@ Marks try_again(Interpreter& in, const Data& predictions, const Node& site, Tria
         predictions.shape != Data::Shape::kOneRow) {
       trial.features.rows = predictions.rows;
     }
-    if (trial.features.shape == Data::Shape::kMadeUp && trial.features.shuffled_at == nullptr &&
-        in.trace.fits[trial.fit].forecasts) {
-      trial.features.rows = predictions.rows;
-      trial.features.shape = predictions.shape;
+    // A forecast is made from no rows, or from the last that were fitted. The labels tell which it
+    // is of.
+    const Rows fitted = in.trace.fits[trial.fit].rows;
+    if (of_labels != nullptr && trial.features.shape != Data::Shape::kRows &&
+        (*of_labels)[0].source == (*fitted)[0].source) {
+      trial.features.rows = of_labels;
+      trial.features.shape = Data::Shape::kRows;
+      trial.features.called = Called::kNothing;
+      trial.split.reset();
     }
+    note_feedback(in, trial, predictions);
     trial.site = &site;
     trial.use = use;
     trial.scoring = scoring;
@@ -86,8 +105,10 @@ bool compare_with_labels(Interpreter& in, std::span<const Data> operands, const 
   return false;
 }
 
-Data score_of(Interpreter& in, const Data& predictions, const Node& site, bool by_threshold) {
-  return summary(in.heap, try_again(in, predictions, site, Trial::Use::kScored, by_threshold));
+Data score_of(Interpreter& in, const Data& predictions, const Node& site, bool by_threshold,
+              Rows of_labels) {
+  return summary(in.heap,
+                 try_again(in, predictions, site, Trial::Use::kScored, by_threshold, of_labels));
 }
 
 Value score_predictions(Interpreter& in, const Call& call) {
@@ -105,14 +126,11 @@ Value score_predictions(Interpreter& in, const Call& call) {
   if (chosen == nullptr) return nullptr;
   const bool labels_vary =
       std::ranges::any_of(arguments, [&](Value other) { return other != chosen && other->varies; });
-  Data predictions = as_data(in.heap, chosen);
-  // A forecast is given no rows. They are those of the values that it is compared with.
-  for (Value other : arguments) {
-    if (predictions.shape != Data::Shape::kMadeUp || other == chosen || !as<Data>(other)) continue;
-    predictions.rows = as<Data>(other)->rows;
-    predictions.shape = as<Data>(other)->shape;
-  }
-  return in.heap.make(score_of(in, predictions, call.site, chosen->varies && !labels_vary));
+  const auto labels = std::ranges::find_if(
+      arguments, [&](Value other) { return other != chosen && as<Data>(other); });
+  return in.heap.make(score_of(in, as_data(in.heap, chosen), call.site,
+                               chosen->varies && !labels_vary,
+                               labels == arguments.end() ? nullptr : as<Data>(*labels)->rows));
 }
 
 Value cross_validate(Interpreter& in, Value estimator, Training training, Value splitter,
@@ -144,6 +162,16 @@ Value scoring_call(Interpreter& in, Op op, const Call& call) {
   if (op == Op::kMetric) {
     Value score = score_predictions(in, call);
     return score != nullptr ? score : in.heap.make(summary(in.heap, {}));
+  }
+  if (op == Op::kLossFunction) return loss_of(in, call);
+  if (op == Op::kImportance) {
+    Value score = in.call_method(in.as_given(call.argument(0, {"estimator"})), "score",
+                                 call.with({training_in(in, call, 1).features}));
+    // It scores the features. The model's own score is not shown.
+    for (const Held& held : as_data(in.heap, score).columns->all_marks().only(Mark::Kind::kScore)) {
+      in.trace.trials[held.mark->trial].claims.in_sample = true;
+    }
+    return score;
   }
   if (op == Op::kTrainBooster) {
     Value model = booster(in, call);

@@ -33,8 +33,13 @@ Value read(Interpreter& in, Op op, const Call& call) {
     const bool repeats = op != Op::kGenerate || call.keyword("random_state") != nullptr;
     return features_and_labels(in.heap, repeats ? call.print : in.heap.unique(), call.varies);
   }
+  if (const auto written = in.files.find(in.heap.print(call.argument(0)));
+      written != in.files.end()) {
+    return clone_of(in.heap, written->second);
+  }
   Data data = new_source(in.heap, file_print(in, call), Data::Shape::kRows, call.varies);
   data.is_frame = op == Op::kReadTable;
+  data.is_in_time = call.keyword("parse_dates") != nullptr;
   if (const auto path = text_in(call.argument(0)))
     data.called = part_named_by(path->substr(path->rfind('/') + 1));
   Columns columns = *data.columns;
@@ -87,8 +92,40 @@ Value frame(Interpreter& in, const Call& call) {
   return in.heap.make(data);
 }
 
+// A dataset class of the script's own is taken to hold its features first, then its labels.
+Training examples_in(Interpreter& in, Value dataset) {
+  const Namespace* instance = as<Namespace>(dataset);
+  if (instance == nullptr)
+    return {in.as_given(dataset), as<Data>(dataset) ? as<Data>(dataset)->labels : nullptr};
+  std::map<uint32_t, Value> held;
+  for (const auto& [name, variable] : instance->scope->variables) {
+    Value value = as<Variable>(variable)->value;
+    if (as<Data>(value) && as<Data>(value)->shape == Data::Shape::kRows) held[value->age] = value;
+  }
+  if (held.empty()) return {in.unknown(), nullptr};
+  // It may hold the whole table, and pick the columns row by row.
+  return {in.heap.make(blurred(in.heap, *as<Data>(held.begin()->second))), held.rbegin()->second};
+}
+
+Value image_folder(Interpreter& in, const Call& call) {
+  Value folder = call.argument(0, {"directory"});
+  Data data = new_source(in.heap, in.heap.print(folder));
+  data.has_own_labels = true;
+  const auto subset = text_in(call.keyword("subset"));
+  if (!subset) return in.heap.make(data);
+  const Cut* cut =
+      in.heap.rows.cut(mix(in.heap.print(call.keyword("seed")), 0x6466),
+                       {.kind = Cut::Kind::kDrawn, .site = &call.site, .shuffled = true});
+  Value training = in.heap.make(narrowed(in.heap, data, {cut, 0}));
+  Value validation = in.heap.make(narrowed(in.heap, data, {cut, 1}));
+  if (subset == "both") return in.heap.list({training, validation});
+  return subset == "training" ? training : validation;
+}
+
 Value labelled_set(Interpreter& in, const Call& call) {
-  const Training training = training_in(in, call, 0);
+  const Training training = call.name == "DataLoader"
+                                ? examples_in(in, call.argument(0, {"dataset"}))
+                                : training_in(in, call, 0);
   Data data = derived(as_data(in.heap, training.features));
   data.labels = training.labels;
   return in.heap.make(data);
@@ -108,6 +145,8 @@ Value source_call(Interpreter& in, Op op, const Call& call) {
       return drawn(in, op, call);
     case Op::kFrame:
       return frame(in, call);
+    case Op::kImageFolder:
+      return image_folder(in, call);
     case Op::kLabelledSet:
       return labelled_set(in, call);
     default:

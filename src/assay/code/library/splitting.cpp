@@ -70,6 +70,19 @@ Value train_test_split(Interpreter& in, const Call& call) {
   return heap.list(std::move(parts));
 }
 
+Value random_split(Interpreter& in, const Call& call) {
+  const Data whole = subject_of(in, call);
+  const List* sizes = as<List>(call.argument(1, {"lengths"}));
+  const Cut* cut = drawn_cut(in.heap, whole.rows, call,
+                             {.kind = Cut::Kind::kDrawn, .site = &call.site, .shuffled = true}, {});
+  std::vector<Value> parts;
+  for (size_t side = 0; side < (sizes != nullptr && sizes->exact ? sizes->items.size() : 2);
+       ++side) {
+    parts.push_back(in.heap.make(narrowed(in.heap, whole, {cut, static_cast<int>(side)})));
+  }
+  return in.heap.list(std::move(parts));
+}
+
 Value sampled(Interpreter& in, Op op, const Call& call) {
   Heap& heap = in.heap;
   const bool replaces =
@@ -160,6 +173,7 @@ const Cut* fold_cut(Heap& heap, Value splitter, Rows rows, const Node& site) {
 
 Value splitting_call(Interpreter& in, Op op, const Call& call) {
   if (op == Op::kTrainTestSplit) return train_test_split(in, call);
+  if (op == Op::kRandomSplit) return random_split(in, call);
   if (op == Op::kSample || op == Op::kResample) return sampled(in, op, call);
   if (op == Op::kShuffle || op == Op::kShuffleInPlace) return shuffle(in, op, call);
   const Data data = subject_of(in, call);

@@ -25,18 +25,24 @@ bool is_origin_of_time(const Data& data, const Call& call) {
           (column && names_a_time(column->name)));
 }
 
+bool is_supervised_test(std::string_view name) {
+  return name == "chi2" || name.ends_with("_classif") || name.ends_with("_regression");
+}
+
 // A statistic of each column of a frame is no statistic of the target for the others.
 const Mark* learned_from(Heap& heap, const Data& data, const Call& call, bool across_columns) {
   Columns inputs = data.grouped_by ? *data.grouped_by : Columns();
   if (across_columns) {
     inputs = heap.ledger.side_by_side(inputs, *data.columns);
   } else if (data.columns->open.empty() && data.columns->named.size() <= 1) {
-    inputs.rest.add(data.columns->flat());
+    inputs.rest.marks.add(data.columns->all_marks());
   }
   return heap.ledger.add({.kind = Mark::Kind::kStatistic,
                           .site = &call.site,
                           .name = std::string(call.name),
                           .rows = data.rows,
+                          .supervised = is_supervised_test(call.name),
+                          .is_by_group = data.grouped_by != nullptr,
                           .inputs = heap.share(std::move(inputs))});
 }
 
@@ -57,6 +63,7 @@ Data across_each_row(Heap& heap, const Data& data) {
 
 Value statistic(Interpreter& in, const Call& call) {
   Value first = call.argument(0);
+  if (as<Function>(call.keyword("key"))) in.call_as_tuner(call.keyword("key"), call.site);
   const bool is_builtin_of_several = call.positional.size() > 1 &&
                                      call.site[0].kind == Syntax::kName &&
                                      (call.name == "min" || call.name == "max");

@@ -47,9 +47,10 @@ Data with_named(Interpreter& in, const Data& data, const Keys& keys,
 
 Flow flow_in(Heap& heap, Value value) {
   const std::optional<Data> data = as<Symbol>(value) ? std::nullopt : data_in(heap, value);
-  if (!data) return {};
+  if (!data) return {.is_constant = true};
   Flow flow = data->columns->flat();
-  return data->is_summary() ? Flow{flow.marks.without(Mark::Kind::kColumn)} : flow;
+  if (!data->is_summary()) return flow;
+  return {.marks = flow.marks.without(Mark::Kind::kColumn), .is_constant = true};
 }
 
 Data with_column(Heap& heap, const Data& frame, const std::string& name, Flow flow,

@@ -42,8 +42,8 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kPython, kMap, "map"},
   {kPython, kNext, "next"},
   {kPython, kClone, "copy deepcopy"},
-  {kPython, kGetAttribute, "getattr"},
-  {kPython, kQuestion, "isinstance hasattr callable type bool any all time exists isfile"},
+  {kPython, kGetAttribute, "getattr hasattr"},
+  {kPython, kQuestion, "isinstance callable type bool any all time exists isfile"},
   {kPython, kShow, "print display pprint"},
   {kPython, kStatistic, "min max sum mean median mode stdev pstdev variance Counter"},
   {kPython, kShuffleInPlace, "random.shuffle"},
@@ -52,6 +52,7 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kPython, kLoad, "open load loads glob listdir"},
   {kPython, kNotFollowed, "exec"},
   {kModelling, kPassThrough, "tqdm tqdm_notebook progress_bar"},
+  {kPython, kPassThrough, "delayed"},
   {kModelling, kRange, "trange"},
 
   // pandas, NumPy and SciPy
@@ -69,15 +70,15 @@ constexpr auto kEntries = std::to_array<Entry>({
     "expand_dims round around abs absolute fabs log log1p log2 log10 exp expm1 sqrt square cbrt "
     "sin cos tanh sign floor ceil rint nan_to_num to_numeric to_frame infer_objects convert_dtypes "
     "Series Categorical factorize float32 float64 int32 int64 boxcox1p inv_boxcox1p flip fliplr "
-    "flipud rot90 rotate transpose pad ffill interpolate asfreq to_period tz_localize tz_convert "
-    "reindex rename_axis cast clone detach cpu float long batch prefetch cache tocsr tocsc "
+    "flipud rot90 rotate transpose pad ffill to_period tz_localize tz_convert "
+    "to cuda unsqueeze view sigmoid softmax rename_axis cast clone detach cpu float long batch prefetch cache tocsr tocsc "
     "csr_matrix csc_matrix atleast_2d item compute collect to_pandas"},
   {kData, kToArray, "array asarray ascontiguousarray matrix to_numpy as_matrix toarray todense "
     "tolist to_list numpy tensor from_numpy constant convert_to_tensor to_dict"},
   {kData, kCombine, "add sub subtract mul multiply div divide truediv true_divide pow power mod "
     "minimum maximum clip replace mask combine_first eq ne lt le gt ge between logical_and "
     "logical_or digitize dot matmul"},
-  {kData, kObscure, "select_dtypes filter add_prefix add_suffix argmax argmin explode melt align "
+  {kData, kObscure, "filter add_prefix add_suffix argmax argmin explode melt align "
     "set_axis"},
   {kData, kIsMissing, "isnull isna isnan"},
   {kData, kIsPresent, "notnull notna isfinite"},
@@ -98,12 +99,15 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kData, kSetIndex, "set_index"},
   {kData, kGet, "get xs"},
   {kData, kUpdate, "update"},
+  {kData, kEval, "eval"},
+  {kData, kSelectTypes, "select_dtypes"},
   {kData, kStatistic, "mean median mode std var min max sum quantile percentile ptp mad sem skew "
     "kurt kurtosis average amin amax nanmean nanmedian nanstd nanvar nanmin nanmax nansum "
     "nanpercentile nanquantile describe value_counts idxmax idxmin iqr trim_mean boxcox_normmax "
     "count_nonzero reduce_mean norm"},
   {kData, kCorrelation, "corr corrwith cov corrcoef pearsonr spearmanr kendalltau pointbiserialr "
-    "ttest_ind f_oneway crosstab pivot_table"},
+    "ttest_ind f_oneway crosstab pivot_table svd"},
+  {kModelling, kCorrelation, "Word2Vec Doc2Vec FastText"},
   {kData, kInventory, "unique nunique count size any all keys memory_usage info"},
   {kData, kWholeColumn, "qcut rank rankdata zscore boxcox yeojohnson winsorize"},
   {kData, kBins, "cut"},
@@ -115,6 +119,10 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kData, kRolling, "rolling ewm expanding"},
   {kData, kCumulative, "cumsum cumprod cummax cummin cumcount"},
   {kData, kBackfill, "bfill backfill"},
+  {kData, kInterpolate, "interpolate asfreq reindex"},
+  {kModelling, kSmooth, "savgol_filter gaussian_filter1d uniform_filter1d medfilt filtfilt "
+    "seasonal_decompose"},
+  {kDataOnly, kSlidingWindows, "sliding_window_view"},
   {kData, kByPeriod, "resample"},
   {kData, kConcat, "concat concatenate cat"},
   {kData, kAppend, "append _append"},
@@ -131,7 +139,10 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kData, kTake, "take"},
   {kDataOnly, kDelete, "delete setdiff1d"},
   {kDataOnly, kSplitAt, "split array_split vsplit"},
-  {kData, kShow, "plot hist boxplot scatter to_csv to_parquet to_excel to_pickle"},
+  {kData, kShow, "plot hist boxplot scatter"},
+  {kData, kSave, "to_csv to_parquet to_feather to_excel to_pickle"},
+  {kDataOnly, kSave, "numpy.save"},
+  {kPython, kSave, "joblib.dump"},
 
   // scikit-learn
   {kModelling, kLoad, "fetch_openml fetch_california_housing fetch_20newsgroups fetch_covtype "
@@ -145,6 +156,7 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kModelling, kGroupFolds, "GroupKFold StratifiedGroupKFold GroupShuffleSplit LeaveOneGroupOut "
     "LeavePGroupsOut"},
   {kModelling, kCrossValidate, "cross_val_score cross_validate learning_curve validation_curve"},
+  {kModelling, kImportance, "permutation_importance"},
   {kModelling, kCrossPredict, "cross_val_predict"},
   {kModelling, kSearch, "GridSearchCV RandomizedSearchCV HalvingGridSearchCV HalvingRandomSearchCV "
     "BayesSearchCV OptunaSearchCV"},
@@ -191,7 +203,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     "mean_absolute_error median_absolute_error mean_squared_log_error root_mean_squared_log_error "
     "mean_absolute_percentage_error mean_pinball_loss mean_poisson_deviance from_predictions"},
   {kEstimators, kFit, "fit partial_fit fit_generator fit_regularized fit_on_texts adapt "
-    "train_on_batch"},
+    "train_on_batch search"},
   {kEstimators, kFitTransform, "fit_transform"},
   {kEstimators, kFitPredict, "fit_predict"},
   {kEstimators, kApplyFitted, "transform texts_to_sequences texts_to_matrix standardize"},
@@ -229,13 +241,15 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kModelling, kStopper, "early_stopping"},
 
   // Keras
-  {kModelling, kNetwork, "Sequential keras.Model models.Model"},
+  {kModelling, kNetwork, "Sequential keras.Model models.Model RandomSearch Hyperband"},
   {kModelling, kStopper, "EarlyStopping ModelCheckpoint"},
   {kModelling, kVectorizer, "text.Tokenizer TextVectorization"},
   {kModelling, kTransformer, "Normalization"},
   {kModelling, kImageGenerator, "ImageDataGenerator"},
   {kModelling, kKeep, "to_categorical pad_sequences img_to_array"},
   {kModelling, kLabelledSet, "from_tensor_slices TimeseriesGenerator"},
+  {kModelling, kImageFolder, "image_dataset_from_directory text_dataset_from_directory"},
+  {kEstimators, kItself, "get_best_models to cuda cpu"},
   {kEstimators, kBatches, "flow flow_from_dataframe flow_from_directory"},
 
   // statsmodels
@@ -246,11 +260,25 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kModelling, kKeep, "add_constant"},
 
   // Tuners call a function of the script's with settings that vary.
-  {kModelling, kTuner, "fmin gp_minimize BayesianOptimization"},
+  {kModelling, kTuner, "fmin gp_minimize BayesianOptimization optimize.minimize minimize_scalar"},
   {kData, kTuner, "optimize"},
 
-  // Training that is not followed: PyTorch, TensorFlow's own loops and Spark.
-  {kData, kNotFollowed, "backward apply_gradients randomSplit"},
+  // PyTorch
+  {kModelling, kTorchNetwork, "nn.Module nn.Sequential nn.Linear"},
+  {kModelling, kLoss, "CrossEntropyLoss NLLLoss BCELoss BCEWithLogitsLoss MSELoss L1Loss HuberLoss "
+    "SmoothL1Loss"},
+  {kModelling, kLossFunction, "functional.cross_entropy nll_loss binary_cross_entropy mse_loss l1_loss "
+    "binary_cross_entropy_with_logits"},
+  {kModelling, kLabelledSet, "TensorDataset DataLoader"},
+  {kModelling, kRandomSplit, "random_split"},
+  {kDataOnly, kToArray, "Tensor FloatTensor LongTensor as_tensor"},
+  {kData, kBackward, "backward"},
+
+  // Prophet and AutoGluon
+  {kModelling, kFrameModel, "Prophet TabularPredictor"},
+
+  // What is not followed: TensorFlow's own loops, trainers, Spark, and Polars' expressions.
+  {kData, kNotFollowed, "apply_gradients randomSplit with_columns"},
   {kModelling, kNotFollowed, "GradientTape Trainer"},
 });
 
@@ -334,6 +362,12 @@ std::optional<Op> function_op(std::string_view path) {
 
 std::optional<Op> data_method_op(std::string_view name) { return on_shelf(kData, name); }
 std::optional<Op> estimator_method_op(std::string_view name) { return on_shelf(kEstimators, name); }
+bool is_regressor(std::string_view name) {
+  constexpr std::array kStems = {"Regress", "Ridge", "Lasso", "ElasticNet", "SVR", "OLS"};
+  const auto has = [&](std::string_view stem) { return name.find(stem) != std::string_view::npos; };
+  return std::ranges::any_of(kStems, has) && !has("Logistic") && !has("Classifier");
+}
+
 bool is_known_library(std::string_view path) { return package_of(path) != nullptr; }
 
 std::optional<std::string_view> path_of_unbound(std::string_view name) {

@@ -27,6 +27,8 @@ enum class Op : uint8_t {
   kQuestion,
   kShow,
   kTuner,
+  kSave,
+  kBackward,
   kNotFollowed,
   // Sources.
   kReadTable,
@@ -37,6 +39,7 @@ enum class Op : uint8_t {
   kPermutation,
   kFrame,
   kLabelledSet,
+  kImageFolder,
   // Row by row.
   kKeep,
   kToArray,
@@ -62,6 +65,8 @@ enum class Op : uint8_t {
   kSetIndex,
   kGet,
   kUpdate,
+  kEval,
+  kSelectTypes,
   // Statistics.
   kStatistic,
   kCorrelation,
@@ -77,6 +82,9 @@ enum class Op : uint8_t {
   kRolling,
   kCumulative,
   kBackfill,
+  kInterpolate,
+  kSmooth,
+  kSlidingWindows,
   kByPeriod,
   // Rows.
   kConcat,
@@ -95,9 +103,12 @@ enum class Op : uint8_t {
   kTake,
   kDelete,
   kTrainTestSplit,
+  kRandomSplit,
   kSplitAt,
   // Scores.
   kMetric,
+  kLossFunction,
+  kImportance,
   kCrossValidate,
   kCrossPredict,
   kTrainBooster,
@@ -116,9 +127,12 @@ enum class Op : uint8_t {
   kWhatWasLearned,
   kConfigure,
   kResetWeights,
+  kItself,
   // Classes. These come last.
   kModel,
   kNetwork,  // A second fit goes on from the first.
+  kTorchNetwork,
+  kFrameModel,  // Its labels are in the table that it is fitted on.
   kBaseline,
   kLabelsFirstModel,
   kFormulaModel,
@@ -138,6 +152,7 @@ enum class Op : uint8_t {
   kShuffledFolds,
   kGroupFolds,
   kStopper,
+  kLoss,
   kImageGenerator,
   kOtherEstimator,
 };
@@ -149,6 +164,7 @@ std::optional<Op> function_op(std::string_view path);
 std::optional<Op> data_method_op(std::string_view name);
 std::optional<Op> estimator_method_op(std::string_view name);
 
+bool is_regressor(std::string_view name);
 bool is_known_library(std::string_view path);
 
 // What a name that nothing has bound most likely is: `len`, `np`, `train_test_split`.

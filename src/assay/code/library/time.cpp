@@ -35,11 +35,11 @@ Data shifted(Heap& heap, const Data& data, const Call& call) {
 }
 
 Data differenced(Heap& heap, const Data& data, const Call& call) {
-  if (is_along_columns(call, 2)) return derived(data);
+  if (is_along_columns(call, call.name == "cumsum" ? 1 : 2)) return derived(data);
   Columns columns = *data.columns;
   columns.each_flow([](Flow& flow) { flow.recodes = {}; });
   if (!columns.open.empty()) columns.open = heap.ledger.unknown_columns().open;
-  const bool is_ahead = is_negative(call.argument(1, {"periods"}));
+  const bool is_ahead = call.name != "cumsum" && is_negative(call.argument(1, {"periods"}));
   return reaching(heap, with_columns(heap, data, std::move(columns)),
                   is_ahead ? Mark::Kind::kLaterRows : Mark::Kind::kEarlierRows, call);
 }
@@ -54,6 +54,14 @@ Data windows(Heap& heap, const Data& data, const Call& call) {
                is_centred ? Mark::Kind::kLaterRows : Mark::Kind::kEarlierRows, call);
   result.windowed = true;
   return result;
+}
+
+Data interpolated(Heap& heap, const Data& data, const Call& call) {
+  const auto method = text_in(call.argument(call.name == "interpolate" ? 1 : 2, {"method"}));
+  const bool goes_back = method == "bfill" || method == "backfill" || method == "nearest";
+  const bool draws_lines = call.name == "interpolate" && method != "pad" && method != "ffill";
+  return goes_back || (draws_lines && data.is_in_time) ? backfilled(heap, data, call)
+                                                       : derived(data);
 }
 
 }  // namespace
@@ -77,13 +85,22 @@ Value time_call(Interpreter& in, Op op, const Call& call) {
       return heap.make(windows(heap, data, call));
     case Op::kBackfill:
       return heap.make(backfilled(heap, data, call));
+    case Op::kInterpolate:
+      return heap.make(interpolated(heap, data, call));
+    case Op::kSmooth:
+      // Of a table, it smooths along each row.
+      return heap.make(data.columns->is_lone() ? backfilled(heap, data, call) : derived(data));
+    case Op::kSlidingWindows:
+      return heap.make(reaching(heap, blurred(heap, without_origins(heap, data)),
+                                Mark::Kind::kEarlierRows, call));
     case Op::kByPeriod:
+      data.is_in_time = true;
       // Each period's statistic is of that period's rows alone.
       data.windowed = true;
       return heap.make(derived(data));
     default:
-      // `cumsum() - y` is the usual way to leave a row's own label out.
       data.grouped_by = nullptr;
+      if (call.name == "cumsum") return heap.make(differenced(heap, data, call));
       return heap.make(without_origins(heap, data));
   }
 }

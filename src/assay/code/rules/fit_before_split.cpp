@@ -2,10 +2,22 @@
 
 #include <fmt/core.h>
 
+#include "assay/base/name_words.h"
 #include "assay/code/rules/trials.h"
 
 namespace assay::code {
 namespace {
+
+// A statistic of each day does not cross a split by day, nor one of each patient a split by
+// patient.
+bool stays_on_its_side(const Mark& mark, const Trial& trial) {
+  if (!mark.is_by_group || !trial.split) return false;
+  const Cut& split = *trial.split;
+  return split.by_group || std::ranges::any_of(mark.inputs->named, [&](const NamedFlow& key) {
+           return split.subject == print_of(key.name) ||
+                  (!split.shuffled && NameWords(key.name).ends_with("date,datetime,timestamp"));
+         });
+}
 
 bool learned_from_trial(const Held& held, const Fit& fit, const Trial& trial,
                         const Marks& in_training) {
@@ -15,11 +27,9 @@ bool learned_from_trial(const Held& held, const Fit& fit, const Trial& trial,
   // A filter that parts the two sides, such as the 80th percentile of time, is the split itself.
   if (mark.through && !(has_side(tried, *mark.through) && has_side(fit.rows, *mark.through)))
     return false;
-  for (const Side side : sides_apart(mark.rows, tried)) {
-    // Out of fold, or on the training side of a split that we cannot see the other side of.
-    if (side.cut->kind == Cut::Kind::kFold || has_side(fit.rows, side)) return false;
-  }
-  if (relate(mark.rows, tried, Filters::kAreIndependent) != Relation::kOverlap) return false;
+  if (!reaches_trial(mark.rows, fit, trial) ||
+      (stays_on_its_side(mark, trial) && !uses_target(mark, fit)))
+    return false;
   // What was learned from the test part and stayed there is CODE_REFIT_ON_TEST's.
   return in_training.has(&mark) || overlap(mark.rows, fit.rows);
 }

@@ -10,7 +10,7 @@ using Related = std::vector<std::pair<std::string_view, const Node*>>;
 void charge_later_rows(const Fit& fit, const Related& story, std::vector<Charge>& charges) {
   const Marks features = marks_on(fit.features);
   const Marks labels = fit.labels ? marks_on(*fit.labels) : Marks();
-  const bool is_in_time = features.first(Mark::Kind::kEarlierRows) ||
+  const bool is_in_time = fit.features.is_in_time || features.first(Mark::Kind::kEarlierRows) ||
                           features.first(Mark::Kind::kLaterRows) ||
                           labels.first(Mark::Kind::kLaterRows) || features.first(Mark::Kind::kDate);
   for (const auto& [mark, certain] : features) {
@@ -28,14 +28,16 @@ void charge_later_rows(const Fit& fit, const Related& story, std::vector<Charge>
            .related = story,
            .evidence = {{"step", mark->name}}});
     } else if (mark->kind == Mark::Kind::kBackfill) {
-      charges.push_back({.site = mark->site,
-                         .severity = is_in_time ? Severity::kHigh : Severity::kMedium,
-                         .basis = Basis::kSuspected,
-                         .message = "A backward fill gives a feature the value of a later row. If "
-                                    "the rows are in order of time, that was not yet known.",
-                         .remedy = "Fill forward, or with a statistic of the training rows.",
-                         .related = story,
-                         .evidence = {{"step", mark->name}}});
+      charges.push_back(
+          {.site = mark->site,
+           .severity = is_in_time ? Severity::kHigh : Severity::kMedium,
+           .basis = Basis::kSuspected,
+           .message = fmt::format("{} gives a feature values from later rows. If the rows are in "
+                                  "order of time, those were not yet known.",
+                                  mark->name == "fillna" ? "A backward fill" : mark->name),
+           .remedy = "Use earlier rows alone: fill forward, or smooth with a trailing window.",
+           .related = story,
+           .evidence = {{"step", mark->name}}});
     }
   }
 }

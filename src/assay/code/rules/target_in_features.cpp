@@ -1,14 +1,9 @@
 #include <fmt/core.h>
 
-#include "assay/base/text.h"
 #include "assay/code/rules/trials.h"
 
 namespace assay::code {
 namespace {
-
-std::string describe_column(const Mark& column) {
-  return column.name.starts_with('\0') ? "column " + column.name.substr(1) : quote(column.name);
-}
 
 std::vector<Charge> check_target(const Trace& trace) {
   std::vector<const Trial*> first_trials(trace.fits.size());
@@ -24,6 +19,8 @@ std::vector<Charge> check_target(const Trace& trace) {
     // Other rows' labels, as in `X[:-1]` and `y[1:]`, are a forecast's inputs.
     if (!fit.labels || fit.labels->rows != fit.features.rows) continue;
     if (trial == nullptr && (fit.only_transforms || fit.model.empty())) continue;
+    // A target of words would have been left out with the other words.
+    if (fit.features.columns->only_numbers && !is_regressor(fit.model)) continue;
     const auto found = find_target(*fit.features.columns, *fit.labels);
     if (!found) continue;
     const Mark& target = *fit.labels->columns->flat().recodes.last();
@@ -46,7 +43,8 @@ std::vector<Charge> check_target(const Trace& trace) {
     }
     charge.related =
         trial != nullptr ? story_of(trace, *trial) : decltype(charge.related){{"fit", fit.site}};
-    if (!accused.name.starts_with('\0')) charge.columns = {accused.name};
+    charge.related.insert(charge.related.begin(), {"features", fit.features.picked_at});
+    if (has_name(accused)) charge.columns = {accused.name};
     charges.push_back(std::move(charge));
   }
   return charges;
@@ -62,8 +60,8 @@ constexpr CodeRule kTargetInFeatures{
               "among the features.",
      .why = "The model reads its answer. No split can reveal that, since the test rows hold their "
             "answers too.",
-     .remedy = "Drop the column before the fit, and keep the result: drop returns a new frame. For "
-               "a past value of the target, shift it first."},
+     .remedy =
+         "Leave the column out of the features. For a past value of the target, shift it first."},
     check_target};
 
 }  // namespace assay::code

@@ -44,6 +44,11 @@ std::string_view chosen_by(const Trace& trace, const Trial& trial) {
   const Fit& fit = trace.fits[trial.fit];
   if (trial.choice == Choice::kEarlyStopping) return "decide when training stops";
   if (trial.choice == Choice::kSearch) return "choose the search's settings";
+  if (trial.choice == Choice::kBestSoFar && trial.split && trial.split->varies &&
+      trial.split->kind == Cut::Kind::kDrawn) {
+    return "are drawn again and again, for the best score";
+  }
+  if (trial.choice == Choice::kFeedback) return "choose a threshold, weights or features";
   if (trial.use != Use::kScored || rows_vary(trial.features.rows) || rows_vary(fit.rows)) return {};
   if (trial.choice == Choice::kSweep) return "are scored for each of several settings";
   if (trial.choice == Choice::kBestSoFar) return "decide which turn of a loop is kept";

@@ -42,6 +42,12 @@ std::optional<Charge> judge_overlap(const Trace& trace, const Trial& trial,
     charge.message =
         "The rows that are meant to be held out here are among those that the model was fitted on.";
     if (trial.use != Trial::Use::kScored) charge.severity = Severity::kHigh;
+    if (is_in_folds(trial) && !overlap(fit.features.rows, trial.features.rows)) {
+      charge.message =
+          "The network is made before the folds, so it keeps what it learned from this fold's rows "
+          "in the others.";
+      charge.remedy = "Build a new network in each fold.";
+    }
     return charge;
   }
   if (trial.use == Trial::Use::kCompared || trial.claims.in_sample) return std::nullopt;

@@ -47,15 +47,37 @@ bool is_meant_as_held_out(const Data& rows) {
   });
 }
 
+bool reaches_trial(Rows rows, const Fit& fit, const Trial& trial) {
+  const Rows tried = trial.features.rows;
+  // Out of fold, or on the training side of a split whose other side we cannot see.
+  const auto keeps_apart = [&](Side side) {
+    return !has_side(tried, side) && (side.cut->kind == Cut::Kind::kFold ||
+                                      (has_side(fit.rows, side) && !overlap(fit.rows, tried)));
+  };
+  return std::ranges::any_of(*rows, [&](const Piece& piece) {
+    const std::vector alone{piece};
+    return std::ranges::none_of(piece.sides, keeps_apart) &&
+           relate(&alone, tried, Filters::kAreIndependent) == Relation::kOverlap;
+  });
+}
+
 bool is_in_folds(const Trial& trial) {
   return trial.cross_validated || (trial.split && trial.split->kind == Cut::Kind::kFold);
 }
 
 bool uses_target(const Mark& mark, const Fit& fit) {
   if (!mark.inputs || !fit.labels) return mark.supervised;
+  if (mark.supervised && mark.kind == Mark::Kind::kStatistic) return true;
   // A model that fills in ages has labels too.
   if (mark.supervised) return may_be_same_column(mark.inputs->flat(), fit.labels->columns->flat());
-  return find_target(*mark.inputs, *fit.labels).has_value();
+  // A statistic of one class's rows.
+  const Mark* target = fit.labels->columns->flat().recodes.last();
+  const auto picks_a_class = [&](Side side) {
+    return target != nullptr && side.cut->subject == print_of(target->name) && !side.cut->ordered &&
+           !side.cut->of_missing && !has_side(fit.rows, side);
+  };
+  return std::ranges::any_of(mark.rows->front().sides, picks_a_class) ||
+         find_target(*mark.inputs, *fit.labels);
 }
 
 Marks marks_on(const Data& data) {
@@ -99,12 +121,7 @@ const Mark* copies_across_split(const Trace& trace, const Trial& trial) {
   if (tried_on(trace, trial) != TriedOn::kHeldOutRows && !is_meant_as_held_out(trial.features))
     return nullptr;
   for (const Held& held : marks_on(fit.features).only(Mark::Kind::kCopies)) {
-    const Rows copied = held.mark->rows;
-    const bool is_of_training_side =
-        split && std::ranges::any_of(sides_apart(copied, trial.features.rows),
-                                     [&](Side side) { return side.cut->id == split->id; });
-    if (!is_of_training_side &&
-        relate(copied, trial.features.rows, Filters::kAreIndependent) == Relation::kOverlap &&
+    if (reaches_trial(held.mark->rows, fit, trial) &&
         (fit.features.rows != trial.features.rows || is_held_out(trial.features.called))) {
       return held.mark;
     }

@@ -11,6 +11,9 @@ TriedOn tried_on(const Trace& trace, const Trial& trial);
 // By their name, or by the side of a split that they are on.
 bool is_meant_as_held_out(const Data& rows);
 
+// Whether what was learned or copied from `rows` has seen the trial's.
+bool reaches_trial(Rows rows, const Fit& fit, const Trial& trial);
+
 bool is_in_folds(const Trial& trial);
 
 // Whether the step was given the model's target, or its statistic is of that.
