@@ -107,11 +107,18 @@ Checked check_script(const Script& script, const Project& project) {
   add_new(checked.not_checked, program->not_checked, said);
   checked.complete =
       program->complete && (!program->statements.empty() || program->not_checked.empty());
+  if (!project.may_fit_a_model(*program)) return checked;
   for (size_t path = 0; path < kMostPaths; ++path) {
     Interpreter interpreter(*program, project, path);
     interpreter.run();
     judge(interpreter.trace, checked);
     add_new(checked.not_checked, interpreter.trace.not_checked, said);
+    if (interpreter.trace.skipped_unit_tests) {
+      add_new(
+          checked.not_checked,
+          {{{"Unit tests", "Functions named test... in test_*.py and *_test.py were left out."}}},
+          said);
+    }
     if (!interpreter.has_other_paths() || !interpreter.trace.complete) break;
   }
   return checked;

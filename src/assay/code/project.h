@@ -18,12 +18,20 @@ class Project : public Importer {
   const Program* find(const Program& importer, std::string_view module) const override;
   bool is_beside(const Program& importer, std::string_view module) const override;
 
+  // Whether the script, or one that it imports, so much as names a model or a fit. Most files of a
+  // repository do not, and following them would be most of the work.
+  bool may_fit_a_model(const Program& program) const;
+
  private:
   struct Module {
     const Script* script = nullptr;
     std::once_flag parsed{};
     std::unique_ptr<Program> program{};
+    bool names_a_fit = false;
+    std::vector<std::string> imports{};
   };
+
+  Module* module_named(const Script& importer, std::string_view name) const;
 
   // By absolute path. Only those that are imported are parsed here, and kept.
   mutable std::map<std::string, Module, std::less<>> modules_;

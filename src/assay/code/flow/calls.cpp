@@ -102,7 +102,7 @@ Value Interpreter::call_method(Value receiver, std::string_view name, Call call)
   const Nested nested(depth_);
   call.name = name;
   if (const Symbol* symbol = as<Symbol>(receiver); symbol && !fits_its_receiver(name)) {
-    return this->call(import_module(std::string(symbol->path).append(".").append(name)), call);
+    return this->call(import_module(submodule(symbol->path, name)), call);
   }
   if (as<Namespace>(receiver)) {
     Value found = member(receiver, name);

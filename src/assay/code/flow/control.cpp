@@ -147,7 +147,9 @@ Value Interpreter::as_collected(Value item, const Node& site) {
     const Cut* cut = heap.rows.cut(question, {.kind = Cut::Kind::kOpaque, .site = &site});
     some = narrowed(heap, some, {cut, arms_[at] == question ? 0 : 1});
   }
-  return heap.make(some);
+  Value collected = heap.make(some);
+  collected->varies = item->varies;
+  return collected;
 }
 
 List Interpreter::items_of(Value iterable, const Node& site) {

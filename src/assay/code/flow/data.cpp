@@ -1,6 +1,7 @@
 #include "assay/code/flow/data.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace assay::code {
 namespace {
@@ -42,7 +43,9 @@ std::optional<Data> data_of_list(Heap& heap, const List& list, int depth) {
   });
   Data whole = are_columns ? side_by_side(heap, parts) : stacked(heap, parts);
   if (list.exact) return whole;
-  if (whole.shape == Shape::kOneRow) whole.shape = Shape::kRows;
+  if (!std::exchange(whole.is_part_of_a_row, false) && whole.shape == Shape::kOneRow)
+    whole.shape = Shape::kRows;
+  whole.is_window = false;
   if (!most.is_window || most.rows->front().sides.empty()) return whole;
   const Node* slice = most.rows->front().sides.back().cut->site;
   return with_mark(
@@ -78,7 +81,7 @@ std::optional<Data> data_within(Heap& heap, Value value, int depth) {
 
 }  // namespace
 
-Data new_source(Heap& heap, Print print, Shape shape, bool varies) {
+Data new_source(Heap& heap, Print print, Shape shape, Variation varies) {
   return {
       .rows = heap.rows.source(print, varies),
       .columns = heap.share(shape == Shape::kStatistic ? Columns() : heap.ledger.unknown_columns()),
@@ -153,7 +156,7 @@ Data narrowed(Heap& heap, const Data& data, Side side) {
   return copy;
 }
 
-Data some_rows(Heap& heap, const Data& data, Print key, const Node& site, bool varies) {
+Data some_rows(Heap& heap, const Data& data, Print key, const Node& site, Variation varies) {
   if (data.shape == Shape::kStatistic) return derived(data);
   const Cut cut{.kind = Cut::Kind::kOpaque,
                 .site = &site,
@@ -175,7 +178,7 @@ Data combined(Heap& heap, std::span<const Data> operands) {
     Flow added = other.flat();
     if (!other.open.empty() || operand.is_summary())
       added = {added.marks.without(Mark::Kind::kColumn)};
-    added.is_constant |= operand.shape < Shape::kOneRow || is_blank(operand);
+    added.is_constant |= operand.is_summary() || is_blank(operand);
     for (NamedFlow& column : columns.named) {
       const Flow* same = other.find(column.name);
       column.flow.add(same == nullptr ? added : *same);

@@ -10,7 +10,7 @@ namespace assay::code {
 
 // Rows of which we know nothing but that the same print gives the same rows.
 Data new_source(Heap& heap, Print print, Data::Shape shape = Data::Shape::kRows,
-                bool varies = false);
+                Variation varies = {});
 
 // Data itself, or a list or dict of Data as one table. Null for what holds no rows.
 std::optional<Data> data_in(Heap& heap, Value value);
@@ -33,7 +33,7 @@ Data without_origins(Heap& heap, const Data& data);
 
 Data narrowed(Heap& heap, const Data& data, Side side);
 // Perhaps only some of the rows. The same key gives the same ones.
-Data some_rows(Heap& heap, const Data& data, Print key, const Node& site, bool varies = false);
+Data some_rows(Heap& heap, const Data& data, Print key, const Node& site, Variation varies = {});
 
 // Cell by cell, as in `a + b`.
 Data combined(Heap& heap, std::span<const Data> operands);

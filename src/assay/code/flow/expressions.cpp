@@ -217,7 +217,7 @@ std::vector<Value> Interpreter::keys_of(const Node& subscript) {
 Value Interpreter::get_attribute(Value object, const Node& node) {
   const Namespace* space = as<Namespace>(object);
   if (const Symbol* symbol = as<Symbol>(object)) {
-    return import_module(std::string(symbol->path).append(".").append(node.text));
+    return import_module(submodule(symbol->path, node.text));
   }
   if (space == nullptr) return get_library_attribute(*this, object, node);
   Value found = member(object, node.text);

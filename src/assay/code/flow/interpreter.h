@@ -208,7 +208,7 @@ class Interpreter {
   std::map<const Program*, Value> modules_;
   std::vector<Value> definitions_;
   std::unordered_set<const Node*> called_;
-  std::unordered_set<std::string_view> unseen_functions_;
+  std::unordered_set<std::string_view> unseen_modules_;
 };
 
 }  // namespace assay::code

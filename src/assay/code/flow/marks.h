@@ -43,6 +43,7 @@ struct Mark {
   bool is_by_group = false;  // The keys are the named columns of `inputs`.
   bool is_of_a_model = false;
   ColumnsPtr inputs{};            // What a statistic or a made column is of; a fit's labels.
+  Variation of_one_turn{};        // It is of one turn's own rows: a sample, a window, a file.
   Rows confined_to = nullptr;     // It has touched only these rows of the value.
   std::optional<Side> through{};  // It has only chosen rows, by this filter.
   uint32_t id = 0;

@@ -115,7 +115,10 @@ Print print_of(Rows rows) {
 
 bool Piece::has(Side side) const { return std::ranges::count(sides, side) != 0; }
 
-Rows RowSets::source(Print print, bool varies) { return of({{print, varies}}); }
+Rows RowSets::source(Print print, Variation varies) {
+  if (varies.ever()) varying_sources_[print] = varies;
+  return of({{print}});
+}
 
 Rows RowSets::of(std::vector<Piece> pieces) {
   const auto is_deep = [](const Piece& piece) { return piece.sides.size() > kMostSides; };
@@ -154,6 +157,7 @@ const Cut* RowSets::cut(Print key, const Cut& description) {
     cuts_.back().id = static_cast<uint32_t>(cuts_.size());
     entry->second = &cuts_.back();
   }
+  entry->second->varies |= description.varies;
   entry->second->site = description.site;
   entry->second->shuffled_at = description.shuffled_at;
   return entry->second;
@@ -182,10 +186,12 @@ bool has_side(Rows rows, Side side) {
   return std::ranges::any_of(*rows, [&](const Piece& piece) { return piece.has(side); });
 }
 
-bool rows_vary(Rows rows) {
-  return std::ranges::any_of(*rows, [](const Piece& piece) {
-    return piece.varies ||
-           std::ranges::any_of(piece.sides, [](Side side) { return side.cut->varies; });
+bool RowSets::vary(Rows rows) const {
+  const auto is_live = [](Variation variation) { return variation || variation.is_pending(); };
+  return std::ranges::any_of(*rows, [&](const Piece& piece) {
+    const auto source = varying_sources_.find(piece.source);
+    return (source != varying_sources_.end() && is_live(source->second)) ||
+           std::ranges::any_of(piece.sides, [&](Side side) { return is_live(side.cut->varies); });
   });
 }
 

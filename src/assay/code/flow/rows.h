@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "assay/code/flow/variation.h"
 #include "assay/code/syntax/tree.h"
 
 namespace assay::code {
@@ -42,8 +43,8 @@ struct Cut {
   bool of_missing = false;
   bool takes_equal = false;  // Of a threshold, which is `stop`: equal values are on side 0.
   bool by_group = false;
-  bool draws_once = false;      // Folds of which there is one.
-  bool varies = false;          // It differs from one turn of a loop to the next.
+  bool draws_once = false;  // Folds of which there is one.
+  Variation varies{};
   bool across_sources = false;  // It may only part sources that had been put together.
   Bound start{};
   Bound stop{};
@@ -64,7 +65,6 @@ struct Side {
 
 struct Piece {
   Print source;
-  bool varies = false;
   std::vector<Side> sides{};  // In the order in which they were taken.
 
   auto operator<=>(const Piece&) const = default;
@@ -78,10 +78,13 @@ Print print_of(Rows rows);
 
 class RowSets {
  public:
-  Rows source(Print print, bool varies = false);
+  Rows source(Print print, Variation varies = {});
   Rows of(std::vector<Piece> pieces);
   Rows narrow(Rows rows, Side side);
   Rows chain(Rows first, Rows second);
+
+  // Whether they are other rows in each turn of a loop that is running.
+  bool vary(Rows rows) const;
 
   // The cut that has this key. The first to ask for it describes it, and the last gives its lines.
   const Cut* cut(Print key, const Cut& description);
@@ -89,6 +92,7 @@ class RowSets {
 
  private:
   std::set<std::vector<Piece>> sets_;
+  std::unordered_map<Print, Variation> varying_sources_;
   std::deque<Cut> cuts_;
   std::unordered_map<Print, Cut*> cuts_by_key_;
 };
@@ -108,7 +112,6 @@ inline bool overlap(Rows learned, Rows tried) {
 bool covers(Rows outer, Rows inner);
 
 bool has_side(Rows rows, Side side);
-bool rows_vary(Rows rows);
 
 // The cut that parts them, if it was seen.
 const Cut* split_between(Rows fitted, Rows tried);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <filesystem>
 
 #include "assay/code/flow/interpreter.h"
 #include "assay/code/library/library.h"
@@ -43,6 +44,13 @@ std::unordered_set<std::string_view> names_called_in(const Program& program) {
     if (node.kind == Syntax::kCall) names.insert(node[0].text);
   }
   return names;
+}
+
+// They fit and score on the same rows on purpose.
+bool is_unit_test(const Node& function) {
+  const std::string stem = std::filesystem::path(function.cell->script->path).stem().string();
+  return function.text.starts_with("test") &&
+         (stem.starts_with("test_") || stem.ends_with("_test"));
 }
 
 std::string_view name_of_definition(Value value) {
@@ -122,6 +130,10 @@ void Interpreter::run_uncalled() {
   for (Value definition : definitions) {
     const Function function = *as<Function>(definition);
     if (called_.contains(function.node)) continue;
+    if (is_unit_test(*function.node)) {
+      trace.skipped_unit_tests = true;
+      continue;
+    }
     run_guarded(*function.node, [&] {
       const Call blind{.site = *function.node, .has_more = true};
       if (function.owner == nullptr) {
@@ -179,9 +191,11 @@ size_t Interpreter::add_trial(Trial trial) {
   if (split != nullptr && !trial.split) trial.split = *split;
   if (trial.scoring == 0) trial.scoring = index + 1;
   if (trial.use == Trial::Use::kScored && trace.fits[trial.fit].varies &&
-      trial.choice != Trial::Choice::kSearch) {
+      trial.choice != Trial::Choice::kSearch && trial.choice != Trial::Choice::kEarlyStopping) {
     trial.choice = Trial::Choice::kSweep;
   }
+  trial.rows_vary =
+      heap.rows.vary(trial.features.rows) || heap.rows.vary(trace.fits[trial.fit].rows);
   trial.arms = arms_;
   if (!calls_.empty() && !is_compound(*top_statement_)) trial.called_from = top_statement_;
   if (trial.use == Trial::Use::kScored) scores_in_statement_.push_back(index);
@@ -196,7 +210,8 @@ void Interpreter::say_not_checked(const Node& site, std::string_view reason) {
 }
 
 void Interpreter::note_unseen_function(std::string_view path, const Node& site) {
-  if (!unseen_functions_.insert(path).second || !importer_.is_beside(*program_, path)) return;
+  const std::string_view module = path.substr(0, path.rfind('.'));
+  if (!unseen_modules_.insert(module).second || !importer_.is_beside(*program_, path)) return;
   say_not_checked(site, std::string(path) +
                             " is given data, and was not followed. Name its file or folder too.");
 }
@@ -229,10 +244,7 @@ void Interpreter::import_from(const Node& node) {
       continue;
     }
     Value value = own == nullptr ? nullptr : member(module, name->text);
-    const std::string_view dot = node.text.ends_with('.') ? "" : ".";
-    if (value == nullptr) {
-      value = import_module(std::string(node.text).append(dot).append(name->text));
-    }
+    if (value == nullptr) value = import_module(submodule(node.text, name->text));
     bind((*name)[0].text, value);
   }
 }

@@ -45,6 +45,7 @@ struct Trial {
   Use use = Use::kPredicted;
   Choice choice = Choice::kNone;  // What these rows decided, in this very call.
   bool cross_validated = false;
+  bool rows_vary = false;             // With the loop that it is in: its own rows, or the fit's.
   bool is_called_validation = false;  // Not a mere list of sets to watch.
   size_t prediction = 0;              // From 1. Trials of the same predictions share it.
   size_t scoring = 0;                 // From 1. The trials behind one score of a blend share it.
@@ -58,6 +59,7 @@ struct Trace {
   std::vector<Trial> trials;
   std::vector<NotChecked> not_checked;
   bool complete = true;
+  bool skipped_unit_tests = false;
 };
 
 }  // namespace assay::code

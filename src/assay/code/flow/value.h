@@ -37,6 +37,8 @@ struct Data {
   bool is_filled_piecewise = false;
   bool has_own_labels = false;  // Batches of inputs and labels.
   Called called = Called::kNothing;
+  bool is_simulated = false;
+  bool is_part_of_a_row = false;    // Such as a word of one text.
   bool is_in_time = false;          // It was read or sorted with dates.
   const Node* picked_at = nullptr;  // The line that last chose its columns.
   const Node* shuffled_at = nullptr;
@@ -158,7 +160,7 @@ struct Estimator {
   Marks layers{};  // What a network's layers learned before they were put in it.
   const Mark* learned = nullptr;
   std::optional<size_t> fit{};
-  std::optional<size_t> search{};  // The trial of its cross-validation.
+  std::optional<size_t> search{};  // The trial behind its best score.
 };
 
 // What `splitter.split(X)` yields.

@@ -18,12 +18,10 @@ class Variation {
   explicit Variation(const Loop* loop) : loop_(loop) {}
 
   // Of an item that stands for many, until a loop takes it up.
-  static Variation pending() {
-    static constexpr Loop kNotBegun{.is_running = false};
-    return Variation(&kNotBegun);
-  }
+  static Variation pending() { return Variation(&kNotBegun); }
 
   operator bool() const { return loop_ != nullptr && loop_->is_running; }
+  bool is_pending() const { return loop_ == &kNotBegun; }
   bool ever() const { return loop_ != nullptr; }
 
   // The outer loop is kept, since it lasts longer.
@@ -34,6 +32,8 @@ class Variation {
   Variation operator|(Variation other) const { return other |= *this; }
 
  private:
+  static constexpr Loop kNotBegun{.is_running = false};
+
   const Loop* loop_ = nullptr;
 };
 

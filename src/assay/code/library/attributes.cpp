@@ -54,7 +54,7 @@ Value search_attribute(Interpreter& in, const Estimator& search, std::string_vie
   if (name == "best_estimator_" && search.best != nullptr) return search.best;
   if (name == "best_params_" && search.tuned_on)
     return in.heap.make(summary(in.heap, Marks(search.tuned_on)));
-  if (name != "best_score_" || !search.search) return nullptr;
+  if (!name.starts_with("best_score") || !search.search) return nullptr;
   Trial shown = in.trace.trials[*search.search];
   shown.use = Trial::Use::kScored;
   in.add_trial(std::move(shown));

@@ -126,6 +126,22 @@ Value mapped(Interpreter& in, const Call& call) {
   return in.heap.make(std::move(results));
 }
 
+// Each call takes other rows from a stream. A splitter's folds have their own sides.
+Value next(Interpreter& in, const Call& call) {
+  const List items = library_items(in, in.as_given(call.argument(0)), call.site);
+  if (items.items.empty()) return in.unknown();
+  const Print turn = in.heap.unique();
+  const auto taken = [&](Value item) {
+    const Data* data = as<Data>(item);
+    const bool is_new = data != nullptr && !as<Folds>(call.argument(0)) && !items.exact;
+    return is_new ? in.heap.make(some_rows(in.heap, *data, turn, call.site)) : item;
+  };
+  if (!as<List>(items.items[0])) return taken(items.items[0]);
+  List tuple = *as<List>(items.items[0]);
+  std::ranges::transform(tuple.items, tuple.items.begin(), taken);
+  return in.heap.make(std::move(tuple));
+}
+
 Value has_attribute(Interpreter& in, const Call& call) {
   const auto name = text_in(call.argument(1));
   if (!name || !as<Namespace>(call.argument(0))) return in.heap.number(std::nullopt);
@@ -146,7 +162,7 @@ Value attribute_by_name(Interpreter& in, const Call& call) {
   Value object = call.argument(0);
   if (!name || object == nullptr) return in.unknown(call.print);
   if (const Symbol* symbol = as<Symbol>(object)) {
-    return in.heap.make(Symbol{in.heap.keep(std::string(symbol->path).append(".").append(*name))});
+    return in.heap.make(Symbol{in.heap.keep(submodule(symbol->path, *name))});
   }
   Value found = in.member(object, *name);
   if (found == nullptr && as<Namespace>(object) && call.positional.size() > 2)
@@ -190,10 +206,8 @@ Value builtin_call(Interpreter& in, Op op, const Call& call) {
       return text(in, call);
     case Op::kMap:
       return mapped(in, call);
-    case Op::kNext: {
-      const List items = library_items(in, in.as_given(call.argument(0)), call.site);
-      return items.items.empty() ? in.unknown() : items.items[0];
-    }
+    case Op::kNext:
+      return next(in, call);
     case Op::kPassThrough:
       return call.argument(0, {"iterable"});
     case Op::kClone:

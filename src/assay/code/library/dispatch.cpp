@@ -128,7 +128,7 @@ Value call_unknown(Interpreter& in, const Call& call) {
   if (given.size() >= 2 && names_a_metric(call.name)) {
     if (Value score = score_predictions(in, call)) return score;
   }
-  compare_with_labels(in, given, call.site);
+  if (!call.name.starts_with("assert")) compare_with_labels(in, given, call.site);
   if (given.empty() || std::ranges::any_of(arguments, is_callback)) return in.unknown(call.print);
   // Of the other arguments, only statistics are likely to end up in the result.
   const Data first = greatest(given);

@@ -33,6 +33,7 @@ void set_container_item(Interpreter& in, Value container, Value key, Value value
 Value length_of(Heap& heap, Rows rows);
 
 // selecting.cpp
+bool may_be_mask(const Data& key, const Data& data);
 bool is_whole(const Object* key);  // `:`
 Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site);
 Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const Node& site);
@@ -69,6 +70,8 @@ Data with_copies(Heap& heap, const Data& data, Rows copied, const Call& call);
 Data concatenated(Interpreter& in, const List& parts, bool along_columns, const Call& call);
 
 // splitting.cpp
+// A generator of random numbers gives others each time.
+bool is_fixed_seed(const Object* seed);
 const Cut* fold_cut(Heap& heap, Value splitter, Rows rows, const Node& site);
 
 // constructing.cpp

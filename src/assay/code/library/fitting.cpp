@@ -12,10 +12,14 @@ bool is_transformer(Op role) { return role >= Op::kTransformer && role <= Op::kS
 
 bool is_composite(Op role) { return role >= Op::kPipeline && role <= Op::kSearch; }
 
-Data through_layers(Heap& heap, const Estimator& network, const Data& data) {
-  if (network.layers.empty()) return data;
+// A statistic of each window or file has stayed with that one, once the loop over them has ended.
+Data as_model_input(Heap& heap, const Estimator& model, const Data& data) {
   Columns columns = *data.columns;
-  columns.mark(network.layers);
+  columns.each_flow([](Flow& flow) {
+    flow.marks = flow.marks.where(
+        [](const Mark& mark) { return !mark.of_one_turn.ever() || mark.of_one_turn; });
+  });
+  columns.mark(model.layers);
   return with_columns(heap, data, std::move(columns));
 }
 
@@ -78,7 +82,7 @@ void watch(Interpreter& in, const Estimator& model, size_t fit, const std::vecto
   const bool stops = (model.stops_early || stops_early(call) || call.name == "search") &&
                      truth_of(call.keyword("use_best_model")) != false;
   for (Value set : sets) {
-    const Data features = as_data(in.heap, set);
+    const Data features = as_model_input(in.heap, model, as_data(in.heap, set));
     // The training rows are often watched beside the others.
     if (sets.size() > 1 && features.rows == in.trace.fits[fit].features.rows) continue;
     in.add_trial({.fit = fit,
@@ -173,7 +177,7 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
   if (fitted.features != nullptr) training = {fitted.features, fitted.labels};
   if (as<None>(training.features)) return;
   std::vector<Value> watched = watched_sets(call);
-  Data features = through_layers(heap, fitted, as_data(heap, training.features));
+  Data features = as_model_input(heap, fitted, as_data(heap, training.features));
   std::optional<Data> labels =
       training.labels ? std::optional(as_data(heap, training.labels)) : std::nullopt;
   if (number_in(call.keyword("validation_split"))
@@ -201,11 +205,16 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
                              .settings = fitted.settings,
                              .features_print = heap.print(training.features),
                              .tuned_on = fitted.tuned_on,
-                             .varies = fitted.settings_vary | training.features->varies,
+                             .varies = training.labels && training.labels->varies
+                                           ? fitted.settings_vary
+                                           : fitted.settings_vary | training.features->varies,
                              .is_baseline = fitted.role == Op::kBaseline,
 
                              .only_transforms = fitted.role == Op::kSupervisedTransformer});
+    const size_t trials = in.trace.trials.size();
     watch(in, fitted, *fitted.fit, watched, call);
+    fitted.search =
+        in.trace.trials.size() > trials ? std::optional(in.trace.trials.size() - 1) : std::nullopt;
   }
   heap.change(model, std::move(fitted));
 }
@@ -218,7 +227,7 @@ Value predict_with(Interpreter& in, Value model, Value features, const Call& cal
     features =
         call.keyword("exog") != nullptr ? call.keyword("exog") : in.heap.number(std::nullopt);
   }
-  Data given = through_layers(in.heap, fitted, as_data(in.heap, features));
+  Data given = as_model_input(in.heap, fitted, as_data(in.heap, features));
   if (fitted.formula_columns != nullptr)
     given = select_columns(in, given, fitted.formula_columns, false);
   Marks marks = fitted.learned != nullptr ? Marks(fitted.learned) : Marks();

@@ -31,7 +31,7 @@ Keys keys_for_one(Value object, Value key, const Node& site) {
     return {.object = object, .columns = key};
   const Data* chooser = as<Data>(key);
   if (as<Slice>(key) || as<Number>(key) || data.columns->is_lone() || data.is_summary() ||
-      (chooser && (chooser->mask || !chooser->columns->rest.recodes.empty()))) {
+      (chooser && may_be_mask(*chooser, data))) {
     return {object, key};
   }
   const bool is_named_so = names_columns(words_of_key(site));
@@ -169,7 +169,9 @@ Data select_columns(Interpreter& in, const Data& data, Value key, bool is_by_pos
   Heap& heap = in.heap;
   if (data.shape == Data::Shape::kStatistic) return derived(data);
   if (const auto name = text_in(key))
-    return with_flow(heap, data, heap.ledger.pick(*data.columns, std::string(*name)));
+    return with_columns(heap, data,
+                        {.rest = heap.ledger.pick(*data.columns, std::string(*name)),
+                         .only_numbers = data.columns->only_numbers});
   if (const Names* names = as<Names>(key)) return by_names(heap, data, *names);
   if (const auto names = texts_in(key); names && !names->empty())
     return with_columns(heap, data, heap.ledger.pick(*data.columns, *names));

@@ -30,12 +30,13 @@ Value fold_indices(Heap& heap, const Folds& folds) {
 Value item_of_data(Interpreter& in, const Data& data, Print print, const Node& site) {
   Heap& heap = in.heap;
   if (data.grouped_by) {
-    Data group = some_rows(heap, data, print, site, true);
+    Data group = some_rows(heap, data, print, site, Variation::pending());
     group.grouped_by = nullptr;
     return heap.list({varying(heap, Text{}, heap.unique()), varying(heap, group, print)});
   }
   if (data.is_frame && !data.is_summary()) return varying(heap, Text{}, print);
   Data item = derived(data);
+  item.is_part_of_a_row = data.shape == Data::Shape::kOneRow;
   if (item.shape == Data::Shape::kRows) item.shape = Data::Shape::kOneRow;
   if (item.is_summary()) item.shape = Data::Shape::kStatistic;
   if (data.labels == nullptr) return varying(heap, item, print);
@@ -88,7 +89,8 @@ List library_items(Interpreter& in, Value iterable, const Node& site) {
     if (!known.items.empty()) return known;
   }
   if (names != nullptr || as<Text>(iterable)) return {{varying(heap, Text{}, print)}, false};
-  return {{varying(heap, new_source(heap, print, Data::Shape::kRows, true), print)}, false};
+  return {{varying(heap, new_source(heap, print, Data::Shape::kRows, Variation::pending()), print)},
+          false};
 }
 
 Value as_loop_variable(Interpreter& in, Value item, bool has_others) {

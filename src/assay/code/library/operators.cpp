@@ -106,7 +106,7 @@ Side compound_side(Heap& heap, const Node& test, Value left, Value right) {
                 .site = &test,
                 .subject = second.ordered ? second.subject : first.subject,
                 .ordered = first.ordered || second.ordered,
-                .varies = first.varies || second.varies};
+                .varies = first.varies | second.varies};
   return {heap.rows.cut(mix(mix(heap.print(left), heap.print(right)), print_of(test.text)), cut),
           0};
 }

@@ -19,6 +19,10 @@ std::vector<size_t> predictions_in(const Data& data) {
 bool may_be_labels(const Data& data, const Fit& fit) {
   if (data.shape < Data::Shape::kOneRow || !predictions_in(data).empty() || !fit.labels)
     return false;
+  // Predictions worked out by hand, from the model's coefficients.
+  if (std::ranges::any_of(data.columns->all_marks(),
+                          [](const Held& held) { return held.mark->is_of_a_model; }))
+    return false;
   return may_be_same_column(fit.labels->columns->flat(), data.columns->flat());
 }
 
@@ -128,9 +132,10 @@ Value score_predictions(Interpreter& in, const Call& call) {
       std::ranges::any_of(arguments, [&](Value other) { return other != chosen && other->varies; });
   const auto labels = std::ranges::find_if(
       arguments, [&](Value other) { return other != chosen && as<Data>(other); });
-  return in.heap.make(score_of(in, as_data(in.heap, chosen), call.site,
-                               chosen->varies && !labels_vary,
-                               labels == arguments.end() ? nullptr : as<Data>(*labels)->rows));
+  return in.heap.make(score_of(
+      in, as_data(in.heap, chosen), call.site,
+      chosen->varies && !labels_vary && as_data(in.heap, chosen).shape == Data::Shape::kRows,
+      labels == arguments.end() ? nullptr : as<Data>(*labels)->rows));
 }
 
 Value cross_validate(Interpreter& in, Value estimator, Training training, Value splitter,

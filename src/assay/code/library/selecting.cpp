@@ -59,8 +59,6 @@ Data with_chooser(Heap& heap, const Data& data, const Data& chooser, std::option
   return with_columns(heap, data, std::move(columns));
 }
 
-bool may_be_mask(const Data& key) { return key.mask || !key.columns->rest.recodes.empty(); }
-
 // The key's own rows are the ones that it names.
 std::optional<Data> by_positions(Heap& heap, const Data& data, const Data& key) {
   Data picked = derived(data);
@@ -77,12 +75,18 @@ std::optional<Data> by_positions(Heap& heap, const Data& data, const Data& key) 
     picked.shuffled_at = key.shuffled_at;
     picked.order = key.order;
   }
-  Columns columns = *picked.columns;
-  columns.mark(key.columns->all_marks().only(Mark::Kind::kCopies));
-  return with_columns(heap, picked, std::move(columns));
+  const Mark* repeated = key.columns->all_marks().first(Mark::Kind::kCopies);
+  return repeated == nullptr
+             ? picked
+             : with_copies(heap, picked, picked.rows, {*repeated->site, repeated->name});
 }
 
 }  // namespace
+
+bool may_be_mask(const Data& key, const Data& data) {
+  return key.mask ||
+         (!key.columns->rest.recodes.empty() && relate(key.rows, data.rows) != Relation::kDisjoint);
+}
 
 bool is_whole(const Object* key) {
   const Slice* slice = as<Slice>(key);
@@ -126,15 +130,16 @@ Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const N
     part.called = Called::kNothing;
     return part;
   }
-  const Cut cut{.kind = Cut::Kind::kSlice,
-                .site = &site,
-                .subject = mix(print_of(data.rows), data.order),
-                .shuffled = data.shuffled_at != nullptr,
-                .varies = (start && start->varies) || (stop && stop->varies),
-                .across_sources = data.rows->size() > 1,
-                .start = bound_of(heap, start),
-                .stop = bound_of(heap, stop),
-                .shuffled_at = data.shuffled_at};
+  const Cut cut{
+      .kind = Cut::Kind::kSlice,
+      .site = &site,
+      .subject = mix(print_of(data.rows), data.order),
+      .shuffled = data.shuffled_at != nullptr,
+      .varies = (start ? start->varies : Variation()) | (stop ? stop->varies : Variation()),
+      .across_sources = data.rows->size() > 1,
+      .start = bound_of(heap, start),
+      .stop = bound_of(heap, stop),
+      .shuffled_at = data.shuffled_at};
   Data part = narrowed(
       heap, data, {heap.rows.cut(mix(cut.subject, mix(cut.start.print, cut.stop.print)), cut), 0});
   const auto moves_by_one = [](Value bound) {
@@ -155,7 +160,7 @@ Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site)
     return found.is_summary() ? found : without_origins(heap, found);
   }
   if (data.shape == Data::Shape::kStatistic) return derived(data);
-  if (chooser && chooser->shape != Data::Shape::kOneRow && may_be_mask(*chooser)) {
+  if (chooser && chooser->shape != Data::Shape::kOneRow && may_be_mask(*chooser, data)) {
     const Side side = mask_side(heap, key, site);
     Columns columns = *data.columns;
     if (chooser->keeps_copies_together) {

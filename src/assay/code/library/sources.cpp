@@ -20,7 +20,7 @@ Print file_print(Interpreter& in, const Call& call) {
   return second_is_part ? mix(print, in.heap.print(call.argument(1))) : print;
 }
 
-Value features_and_labels(Heap& heap, Print print, bool varies) {
+Value features_and_labels(Heap& heap, Print print, Variation varies) {
   const Data features = new_source(heap, print, Data::Shape::kRows, varies);
   return heap.list(
       {heap.make(features),
@@ -30,7 +30,7 @@ Value features_and_labels(Heap& heap, Print print, bool varies) {
 
 Value read(Interpreter& in, Op op, const Call& call) {
   if (op == Op::kGenerate || call.is_set("return_X_y")) {
-    const bool repeats = op != Op::kGenerate || call.keyword("random_state") != nullptr;
+    const bool repeats = op != Op::kGenerate || is_fixed_seed(call.keyword("random_state"));
     return features_and_labels(in.heap, repeats ? call.print : in.heap.unique(), call.varies);
   }
   if (const auto written = in.files.find(in.heap.print(call.argument(0)));
@@ -57,6 +57,7 @@ Value drawn(Interpreter& in, Op op, const Call& call) {
   std::vector<Data> statistics = data_arguments(in, call);
   std::erase_if(statistics, [](const Data& one) { return !one.is_summary(); });
   if (op == Op::kRandom && !statistics.empty()) return in.heap.make(combined(in.heap, statistics));
+  data.is_simulated |= op == Op::kRandom;
   data.shuffled_at = &call.site;
   data.order = print;
   Value value = in.heap.make(data);
@@ -137,8 +138,10 @@ Value source_call(Interpreter& in, Op op, const Call& call) {
   switch (op) {
     case Op::kMakeUp: {
       const bool is_blank_array = call.name != "arange" && call.name != "linspace";
-      return in.heap.make(new_source(in.heap, is_blank_array ? in.heap.unique() : call.print,
-                                     Data::Shape::kMadeUp));
+      Data data =
+          new_source(in.heap, is_blank_array ? in.heap.unique() : call.print, Data::Shape::kMadeUp);
+      data.is_simulated = !is_blank_array;
+      return in.heap.make(data);
     }
     case Op::kRandom:
     case Op::kPermutation:

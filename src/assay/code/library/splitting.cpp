@@ -12,12 +12,12 @@ namespace {
 const Cut* drawn_cut(Heap& heap, Rows rows, const Call& call, Cut cut,
                      std::initializer_list<Value> settings) {
   Value seed = call.keyword("random_state");
-  Print key =
-      seed == nullptr && cut.shuffled ? heap.unique() : mix(heap.print(seed), print_of(call.name));
-  cut.varies = seed != nullptr && seed->varies;
+  Print key = !is_fixed_seed(seed) && cut.shuffled ? heap.unique()
+                                                   : mix(heap.print(seed), print_of(call.name));
+  if (seed != nullptr) cut.varies = seed->varies;
   for (Value setting : settings) {
     key = mix(key, heap.print(setting));
-    cut.varies |= setting != nullptr && setting->varies;
+    if (setting != nullptr) cut.varies |= setting->varies;
   }
   const Cut* found = heap.rows.cut(key, cut);
   while (has_side(rows, {found, 0}) || has_side(rows, {found, 1}))
@@ -158,6 +158,10 @@ Data end_of(Interpreter& in, Op op, const Data& data, const Call& call) {
 }
 
 }  // namespace
+
+bool is_fixed_seed(const Object* seed) {
+  return seed != nullptr && !(as<Data>(seed) && as<Data>(seed)->is_simulated);
+}
 
 const Cut* fold_cut(Heap& heap, Value splitter, Rows rows, const Node& site) {
   const Estimator* folds = as<Estimator>(splitter);

@@ -8,14 +8,7 @@
 namespace assay::code {
 namespace {
 
-// Each turn of a loop has its own sample, window or group, and a statistic of it stays with it.
-bool is_one_sample(const Data& data) {
-  if (data.shape == Data::Shape::kOneRow || data.is_window) return true;
-  const Piece& piece = data.rows->front();
-  return piece.varies || std::ranges::any_of(piece.sides, [](Side side) {
-           return side.cut->varies && side.cut->kind == Cut::Kind::kSlice;
-         });
-}
+bool is_one_sample(const Data& data) { return data.shape == Data::Shape::kOneRow; }
 
 // The first or last date only sets where the clock starts.
 bool is_origin_of_time(const Data& data, const Call& call) {
@@ -43,7 +36,8 @@ const Mark* learned_from(Heap& heap, const Data& data, const Call& call, bool ac
                           .rows = data.rows,
                           .supervised = is_supervised_test(call.name),
                           .is_by_group = data.grouped_by != nullptr,
-                          .inputs = heap.share(std::move(inputs))});
+                          .inputs = heap.share(std::move(inputs)),
+                          .of_one_turn = heap.rows.vary(data.rows) ? call.varies : Variation()});
 }
 
 Marks earlier_statistics(const Data& data) {

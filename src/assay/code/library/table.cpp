@@ -63,7 +63,7 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kDataOnly, kMakeUp, "zeros ones empty full eye zeros_like ones_like empty_like full_like "
     "linspace logspace arange meshgrid date_range ndarray"},
   {kData, kRandom, "rand randn randint random normal uniform random_sample standard_normal "
-    "binomial poisson integers"},
+    "binomial poisson integers RandomState default_rng"},
   {kData, kPermutation, "permutation"},
   {kDataOnly, kFrame, "DataFrame DataFrame.from_dict DataFrame.from_records"},
   {kData, kKeep, "copy astype reset_index dropna drop_duplicates reshape ravel flatten squeeze "
@@ -209,7 +209,7 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kEstimators, kApplyFitted, "transform texts_to_sequences texts_to_matrix standardize"},
   {kEstimators, kInvert, "inverse_transform"},
   {kEstimators, kPredict, "predict predict_proba predict_log_proba decision_function "
-    "predict_classes predict_generator predict_on_batch staged_predict forecast"},
+    "predict_classes predict_generator predict_on_batch staged_predict inplace_predict forecast"},
   {kEstimators, kScore, "score evaluate evaluate_generator test_on_batch"},
   {kEstimators, kSplit, "split"},
   {kEstimators, kWhatWasLearned, "get_support get_feature_names_out get_feature_importance "

@@ -1,3 +1,5 @@
+#include <set>
+
 #include <fmt/core.h>
 
 #include "assay/code/rules/trials.h"
@@ -13,6 +15,7 @@ std::vector<Charge> check_target(const Trace& trace) {
       first = &trial;
   }
   std::vector<Charge> charges;
+  std::set<std::pair<uint32_t, const Node*>> reported;  // One table may go to many models.
   for (size_t index = 0; index < trace.fits.size(); ++index) {
     const Fit& fit = trace.fits[index];
     const Trial* trial = first_trials[index];
@@ -20,9 +23,15 @@ std::vector<Charge> check_target(const Trace& trace) {
     if (!fit.labels || fit.labels->rows != fit.features.rows) continue;
     if (trial == nullptr && (fit.only_transforms || fit.model.empty())) continue;
     // A target of words would have been left out with the other words.
-    if (fit.features.columns->only_numbers && !is_regressor(fit.model)) continue;
+    if (fit.features.columns->only_numbers && !fit.labels->columns->only_numbers &&
+        !is_regressor(fit.model))
+      continue;
     const auto found = find_target(*fit.features.columns, *fit.labels);
-    if (!found) continue;
+    // A simulation makes its target from its features, and an autoencoder's input is its target.
+    if (!found || fit.features.is_simulated || (fit.features.columns->is_lone() && !found->made))
+      continue;
+    if (!found->made && !reported.emplace(found->target->id, fit.features.picked_at).second)
+      continue;
     const Mark& target = *fit.labels->columns->flat().recodes.last();
     const Mark& accused = found->made != nullptr ? *found->made : *found->target;
     Charge charge{.site = found->made != nullptr ? accused.site : fit.site,

@@ -40,16 +40,15 @@ bool are_rivals(const Trace& trace, const Trial& first, const Trial& second) {
          can_both_run(first, second) && have_same_target(one, other);
 }
 
-std::string_view chosen_by(const Trace& trace, const Trial& trial) {
-  const Fit& fit = trace.fits[trial.fit];
+std::string_view chosen_by(const Trial& trial) {
   if (trial.choice == Choice::kEarlyStopping) return "decide when training stops";
   if (trial.choice == Choice::kSearch) return "choose the search's settings";
-  if (trial.choice == Choice::kBestSoFar && trial.split && trial.split->varies &&
-      trial.split->kind == Cut::Kind::kDrawn) {
+  if (trial.choice == Choice::kBestSoFar && trial.rows_vary && trial.split &&
+      trial.split->varies.ever() && trial.split->kind == Cut::Kind::kDrawn) {
     return "are drawn again and again, for the best score";
   }
   if (trial.choice == Choice::kFeedback) return "choose a threshold, weights or features";
-  if (trial.use != Use::kScored || rows_vary(trial.features.rows) || rows_vary(fit.rows)) return {};
+  if (trial.use != Use::kScored || trial.rows_vary) return {};
   if (trial.choice == Choice::kSweep) return "are scored for each of several settings";
   if (trial.choice == Choice::kBestSoFar) return "decide which turn of a loop is kept";
   return trial.choice == Choice::kThreshold ? "are scored for each of several variants" : "";
@@ -59,7 +58,7 @@ void find_choice(const Trace& trace, HeldOutSet& set) {
   constexpr size_t kMostCompared = 200;
   std::vector<const Trial*> scores;
   for (const Trial* trial : set.trials) {
-    const std::string_view what = chosen_by(trace, *trial);
+    const std::string_view what = chosen_by(*trial);
     if (set.first_choice == nullptr && !what.empty()) {
       set.first_choice = trial;
       set.what = what;
@@ -112,9 +111,7 @@ bool is_independent_of(const Trace& trace, const HeldOutSet& set, const HeldOutS
            relate(trace.fits[trial->fit].rows, trace.fits[chooser.fit].rows) != Relation::kDisjoint;
   });
   // Folds of the training rows are what models are chosen by, not what judges them after.
-  if (!is_related || (other.trials[0]->cross_validated && !chooser.cross_validated &&
-                      other.trials.back() < &chooser))
-    return false;
+  if (!is_related || (other.trials[0]->cross_validated && !is_in_folds(chooser))) return false;
   if (other.first_choice == nullptr) return true;
   // Of two that both chose, the outer or else the later one is reported.
   if (chooser.cross_validated != other.first_choice->cross_validated)

@@ -58,14 +58,17 @@ std::optional<Charge> judge_overlap(const Trace& trace, const Trial& trial,
   }
   charge.severity = Severity::kHigh;
   charge.basis = Basis::kSuspected;
-  if (!covers(fit.rows, trial.features.rows)) {
+  const bool is_called_train = trial.features.called == Called::kTrain;
+  if (is_called_train) charge.severity = Severity::kMedium;
+  if (!covers(fit.rows, trial.features.rows) && !is_called_train) {
     charge.message = "This score mixes rows that the model was fitted on with others.";
     return charge;
   }
   if (honest.has(trial.fit) || (is_validation && !trial.is_called_validation)) return std::nullopt;
-  charge.message = is_validation ? "The model is validated on the rows that it is fitted on."
-                                 : "The model is scored on the rows that it was fitted on. Nothing "
-                                   "says so, and it has no held-out score.";
+  charge.message = is_validation
+                       ? "The model is validated on the rows that it is fitted on."
+                       : "The model is scored on the rows that it was fitted on. The result is not "
+                         "labelled so, and the model has no held-out score.";
   charge.remedy =
       "Score it on held-out rows or by cross-validation. If the training score is what you want, "
       "name it so.";
@@ -104,9 +107,10 @@ constexpr CodeRule kTrainTestOverlap{
      .category = Category::kCode,
      .severity = Severity::kCritical,
      .finds = "A model that is scored, as if on held-out data, on rows that it was fitted on.",
-     .why = "Such a score measures memory. A training score passes if a name or a string beside it "
-            "says what it is, or if the model has a held-out score too. Where nothing says either "
-            "way, the finding is high and suspected.",
+     .why = "Such a score measures memory. A training score passes if the name that it is stored "
+            "under, or a string that it is shown with, says what it is, or if the model has a "
+            "held-out score too. Where nothing says either way, the finding is suspected and does "
+            "not block.",
      .remedy = "Fit on the training rows alone, and score on rows that the fit never saw."},
     check_overlap};
 

@@ -8,6 +8,10 @@
 
 namespace assay::code {
 
+std::string submodule(std::string_view package, std::string_view name) {
+  return fmt::format("{}{}{}", package, package.ends_with('.') ? "" : ".", name);
+}
+
 Location location_of(const Node& node) {
   constexpr size_t kLongestLine = 300;
   const ParsedCell& cell = *node.cell;

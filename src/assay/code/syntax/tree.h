@@ -88,6 +88,9 @@ struct Program {
   std::deque<std::string> strings{};  // Values that differ from their spelling.
 };
 
+// `from a import b` may mean the module `a.b`.
+std::string submodule(std::string_view package, std::string_view name);
+
 Location location_of(const Node& node);
 
 // "train.py, line 3", or "study.ipynb, cell 2, lines 3 to 5".
