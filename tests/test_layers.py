@@ -75,7 +75,9 @@ def test_no_two_modules_define_a_type_of_one_name(root):
     namespace = re.compile(r"^namespace ([\w:]+) \{", re.MULTILINE)
     headers = [path.read_text() for path in root.glob("src/**/*.h")]
     names = [
-        f"{namespace.findall(text)[-1]}::{name}" for text in headers for name in defined.findall(text)
+        f"{namespace.findall(text)[-1]}::{name}"
+        for text in headers
+        for name in defined.findall(text)
     ]
     assert {"assay::Report", "assay::Table", "assay::code::Node"} <= set(names)
     assert sorted(name for name in set(names) if names.count(name) > 1) == []

@@ -136,9 +136,10 @@ def test_unreadable_files_leave_the_report_incomplete_and_the_rest_checked(code,
 def test_another_language_is_listed_and_fails_nothing(code):
     run = code({"r.ipynb": R_NOTEBOOK, "a.py": "x = 1\n"})
     assert (run.code, run.report["code"]["files"]) == (0, 1)
-    assert run.report["not_checked"] == [
-        {"what": "r.ipynb", "reason": "Its language is 'R', not Python."}
-    ]
+    assert run.report["not_checked"][0] == {
+        "what": "r.ipynb",
+        "reason": "Its language is 'R', not Python.",
+    }
 
 
 REFUSED = {

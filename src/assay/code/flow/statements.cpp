@@ -227,12 +227,23 @@ Value Interpreter::import_module(std::string_view name) {
 }
 
 void Interpreter::import(const Node& node) {
-  const std::string_view first = node.text.substr(0, node.text.find('.'));
+  const std::string_view path = node.text;
+  Value module = import_module(path);
   if (!node[0].empty()) {
-    bind(node[0].text, import_module(node.text));
-  } else {
-    bind(first, import_module(first));
+    bind(node[0].text, module);
+    return;
   }
+  size_t end = path.size();
+  for (size_t dot = path.rfind('.'); dot != std::string_view::npos;
+       dot = path.rfind('.', dot - 1)) {
+    Value package = import_module(path.substr(0, dot));
+    if (const Namespace* own = as<Namespace>(package)) {
+      heap.set_variable(*own->scope, path.substr(dot + 1, end - dot - 1), module);
+    }
+    module = package;
+    end = dot;
+  }
+  bind(path.substr(0, end), module);
 }
 
 void Interpreter::import_from(const Node& node) {

@@ -55,7 +55,9 @@ Data merged(Interpreter& in, const Call& call) {
     if (!columns.find(column.name))
       columns.set(column.name, {column.flow.marks.without(Mark::Kind::kColumn)});
   }
-  return with_columns(in.heap, frame, std::move(columns));
+  const Data extended = with_columns(in.heap, frame, std::move(columns));
+  return is_inner && call.keyword("how") ? some_rows(in.heap, extended, call.print, call.site)
+                                         : extended;
 }
 
 }  // namespace

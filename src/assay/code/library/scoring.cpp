@@ -73,6 +73,19 @@ Marks try_again(Interpreter& in, const Data& predictions, const Node& site, Tria
   return scores;
 }
 
+Value score_estimator(Interpreter& in, Op op, const Call& call) {
+  const Training rows = training_in(in, call, 1);
+  // Displays of decision boundaries and partial dependence are given no labels.
+  if (!as<Data>(rows.labels)) return in.unknown();
+  const size_t first = in.trace.trials.size();
+  Value score = in.call_method(in.as_given(call.argument(0, {"estimator"})), "score",
+                               call.with({rows.features}));
+  // Importances score the features. The model's own score is not shown.
+  for (Trial& trial : std::span(in.trace.trials).subspan(first))
+    trial.claims.in_sample = op == Op::kImportance;
+  return score;
+}
+
 Value booster(Interpreter& in, const Call& call) {
   Estimator model{.role = Op::kModel, .name = "train", .made_at = &call.site};
   Value parameters = in.as_given(call.argument(0, {"params"}));
@@ -169,15 +182,7 @@ Value scoring_call(Interpreter& in, Op op, const Call& call) {
     return score != nullptr ? score : in.heap.make(summary(in.heap, {}));
   }
   if (op == Op::kLossFunction) return loss_of(in, call);
-  if (op == Op::kImportance) {
-    Value score = in.call_method(in.as_given(call.argument(0, {"estimator"})), "score",
-                                 call.with({training_in(in, call, 1).features}));
-    // It scores the features. The model's own score is not shown.
-    for (const Held& held : as_data(in.heap, score).columns->all_marks().only(Mark::Kind::kScore)) {
-      in.trace.trials[held.mark->trial].claims.in_sample = true;
-    }
-    return score;
-  }
+  if (op == Op::kImportance || op == Op::kDisplay) return score_estimator(in, op, call);
   if (op == Op::kTrainBooster) {
     Value model = booster(in, call);
     fit_model(in, model, booster_training(in, call), call);

@@ -12,7 +12,7 @@ namespace {
 Print file_print(Interpreter& in, const Call& call) {
   Value path = call.argument(0, {"filepath_or_buffer", "path", "io", "file", "fname", "sql"});
   if (path == nullptr || !call.name.starts_with("read_")) return call.print;
-  Print print = path->varies && !text_in(path) ? in.heap.unique() : in.heap.print(path);
+  Print print = call.varies && !text_in(path) ? in.heap.unique() : in.heap.print(path);
   for (const auto* part : {"skiprows", "nrows", "sheet_name", "key", "params", "filters"}) {
     print = mix(print, in.heap.print(call.keyword(part)));
   }

@@ -157,6 +157,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     "LeavePGroupsOut"},
   {kModelling, kCrossValidate, "cross_val_score cross_validate learning_curve validation_curve"},
   {kModelling, kImportance, "permutation_importance"},
+  {kModelling, kDisplay, "from_estimator metrics.plot_roc_curve metrics.plot_confusion_matrix"},
   {kModelling, kCrossPredict, "cross_val_predict"},
   {kModelling, kSearch, "GridSearchCV RandomizedSearchCV HalvingGridSearchCV HalvingRandomSearchCV "
     "BayesSearchCV OptunaSearchCV"},

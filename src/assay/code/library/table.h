@@ -109,6 +109,7 @@ enum class Op : uint8_t {
   kMetric,
   kLossFunction,
   kImportance,
+  kDisplay,
   kCrossValidate,
   kCrossPredict,
   kTrainBooster,

@@ -15,7 +15,7 @@ namespace {
 using Fault = TopLevelStatement::Fault;
 
 // The parser's work is counted in its allocations, which are the same on every machine, as time is
-// not. This allows about 100,000 lines of dense code.
+// not. This allows about 50,000 lines of dense code.
 constexpr size_t kMostAllocations = 3'000'000;
 thread_local size_t allocations_left = 0;
 thread_local size_t is_cancelled = 0;

@@ -55,8 +55,7 @@ void add_cell(const CodeCell& source, Program& program) {
       program.script->path + (cell.number == 0 ? "" : fmt::format(", cell {}", cell.number));
   const std::optional<ConcreteText> text = read_syntax(source.text);
   if (!text) {
-    program.not_checked.push_back(
-        {name, "It is not Python, or has more than about 100,000 lines."});
+    program.not_checked.push_back({name, "It is not Python, or has more than about 50,000 lines."});
     program.complete = false;
     return;
   }
