@@ -7,29 +7,12 @@
 namespace assay::code {
 namespace {
 
-Value value_in(const Scope& scope, std::string_view name) {
-  const auto found = scope.variables.find(name);
-  return found == scope.variables.end() ? nullptr : as<Variable>(found->second)->value;
-}
-
 Called part_in(const Node& target) {
   if (target.kind == Syntax::kList && !target.children.empty()) return part_in(target[0]);
   return part_named_by(target.text);
 }
 
 }  // namespace
-
-Value Interpreter::member(Value object, std::string_view name) {
-  constexpr size_t kMostClasses = 64;
-  std::vector<Value> queue{object};
-  for (size_t at = 0; at < queue.size() && at < kMostClasses; ++at) {
-    const Namespace* space = as<Namespace>(queue[at]);
-    if (space == nullptr) continue;
-    if (Value found = value_in(*space->scope, name)) return found;
-    queue.insert(queue.end(), space->scope->bases.begin(), space->scope->bases.end());
-  }
-  return nullptr;
-}
 
 Value Interpreter::unknown(Print print) {
   if (print == 0) print = heap.unique();
@@ -84,7 +67,7 @@ void Interpreter::assign(const Node& target, Value value) {
       break;
     case Syntax::kAttribute: {
       Value object = evaluate(target[0]);
-      if (const Namespace* space = as<Namespace>(object)) {
+      if (const auto* space = as<Namespace>(object)) {
         heap.set_variable(*space->scope, target.text, value);
       } else {
         set_library_attribute(*this, object, target, value);
@@ -103,7 +86,7 @@ void Interpreter::assign(const Node& target, Value value) {
 
 void Interpreter::unpack(const Node& targets, Value value) {
   const size_t count = targets.children.size();
-  const List* list = as<List>(value);
+  const auto* list = as<List>(value);
   const size_t star =
       std::ranges::find(targets.children, Syntax::kStar, &Node::kind) - targets.children.begin();
   std::vector<Value> parts;
@@ -127,6 +110,7 @@ std::vector<Value> Interpreter::parts_by_name(const Node& targets, Value value) 
   const std::optional<Data> whole = data_in(heap, value);
   const Print print = heap.print(value);
   std::vector<Called> names;
+  names.reserve(targets.children.size());
   for (const Node* target : targets.children) names.push_back(part_in(*target));
   const bool is_split =
       std::ranges::count(names, Called::kTrain) != 0 && std::ranges::any_of(names, is_held_out);
@@ -134,7 +118,7 @@ std::vector<Value> Interpreter::parts_by_name(const Node& targets, Value value) 
   for (const Called called : names) {
     const Print own = mix(print, parts.size());
     if (!whole) {
-      parts.push_back(as<Number>(value) || as<Text>(value) ? heap.make(value->content)
+      parts.push_back(is<Number>(value) || is<Text>(value) ? heap.make(value->content)
                                                            : unknown(own));
       continue;
     }
@@ -157,9 +141,10 @@ Value Interpreter::augment(const Node& node) {
   Value before = evaluate(node[0]);
   Value after = apply_operator(*this, node, before, evaluate(node[1]));
   // A counter's last value is not its first.
-  if (is_in_summarised_loop() && as<Number>(after)) after = heap.number(std::nullopt);
-  const Data* data = as<Data>(before);
-  const bool in_place = as<List>(before) || (data && !data->is_summary() && as<Data>(after));
+  if (is_in_summarised_loop() && is<Number>(after)) after = heap.number(std::nullopt);
+  const auto* data = as<Data>(before);
+  const bool in_place =
+      is<List>(before) || ((data != nullptr) && !data->is_summary() && is<Data>(after));
   if (in_place && node[0].kind == Syntax::kName && before != after) {
     heap.change(before, after->content);
     return before;

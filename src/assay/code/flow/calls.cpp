@@ -9,7 +9,7 @@ namespace assay::code {
 namespace {
 
 void spread_keywords(Value value, Call& call) {
-  const Dict* dict = as<Dict>(value);
+  const auto* dict = as<Dict>(value);
   if (dict == nullptr || !dict->exact) {
     call.has_more = true;
     call.keywords.emplace_back("", value);
@@ -32,7 +32,7 @@ Value Call::argument(size_t position, std::initializer_list<std::string_view> na
   for (const auto& [given, value] : keywords) {
     if (found == nullptr && std::ranges::count(names, given) != 0) found = value;
   }
-  return as<None>(found) ? nullptr : found;
+  return is<None>(found) ? nullptr : found;
 }
 
 std::vector<Value> Call::all_arguments() const {
@@ -49,7 +49,7 @@ Call Interpreter::arguments_of(const Node& node) {
     if (value->varies && argument->kind == Syntax::kKeyword && names_a_run_option(argument->text)) {
       inputs_.varies = varied;
     }
-    const List* list = as<List>(value);
+    const auto* list = as<List>(value);
     if (argument->kind == Syntax::kKeyword) {
       call.keywords.emplace_back(argument->text, value);
     } else if (argument->kind == Syntax::kDoubleStar) {
@@ -84,14 +84,14 @@ Value Interpreter::evaluate_call(const Node& node) {
 
 Value Interpreter::call(Value callee, const Call& call) {
   const Nested nested(depth_);
-  if (as<Function>(callee)) return call_function(callee, nullptr, call);
-  if (const Method* method = as<Method>(callee)) {
+  if (is<Function>(callee)) return call_function(callee, nullptr, call);
+  if (const auto* method = as<Method>(callee)) {
     if (method->function) return call_function(method->function, method->receiver, call);
     return call_method(method->receiver, method->name, call);
   }
-  if (as<Estimator>(callee)) return call_estimator(*this, callee, call);
-  if (const Symbol* symbol = as<Symbol>(callee)) return call_library(*this, symbol->path, call);
-  if (const Namespace* space = as<Namespace>(callee)) {
+  if (is<Estimator>(callee)) return call_estimator(*this, callee, call);
+  if (const auto* symbol = as<Symbol>(callee)) return call_library(*this, symbol->path, call);
+  if (const auto* space = as<Namespace>(callee)) {
     if (space->kind == Namespace::Kind::kClass) return instantiate(callee, call);
     return call_instance(callee, call);
   }
@@ -101,14 +101,14 @@ Value Interpreter::call(Value callee, const Call& call) {
 Value Interpreter::call_method(Value receiver, std::string_view name, Call call) {
   const Nested nested(depth_);
   call.name = name;
-  if (const Symbol* symbol = as<Symbol>(receiver); symbol && !fits_its_receiver(name)) {
+  if (const auto* symbol = as<Symbol>(receiver); symbol && !fits_its_receiver(name)) {
     return this->call(import_module(submodule(symbol->path, name)), call);
   }
-  if (as<Namespace>(receiver)) {
+  if (is<Namespace>(receiver)) {
     Value found = member(receiver, name);
     if (found == nullptr) return call_inherited(receiver, name, call);
     const bool is_a_model = (name == "fit" || name.starts_with("predict")) &&
-                            member(receiver, "predict") &&
+                            (member(receiver, "predict") != nullptr) &&
                             as<Namespace>(receiver)->kind == Namespace::Kind::kInstance;
     return is_a_model ? call_own_model(receiver, found, call)
                       : this->call(bound(receiver, found), call);
@@ -122,7 +122,7 @@ Value Interpreter::call_instance(Value instance, const Call& call) {
   if (member(instance, "__call__")) return call_method(instance, "__call__", call);
   if (!member(instance, "forward")) return call_unknown(*this, call);
   Value network = library_part(instance);
-  if (!as<Estimator>(network)) {
+  if (!is<Estimator>(network)) {
     heap.change(network, Estimator{.role = Op::kTorchNetwork,
                                    .name = "Module",
                                    .settings = heap.print(instance),
@@ -142,7 +142,7 @@ Value Interpreter::call_own_model(Value instance, Value method, const Call& call
     if (trace.fits.size() == fits) call_method(whole, "fit", call);
     return result;
   }
-  return trace.trials.size() == trials && as<Estimator>(whole) ? call_method(whole, call.name, call)
+  return trace.trials.size() == trials && is<Estimator>(whole) ? call_method(whole, call.name, call)
                                                                : result;
 }
 
@@ -171,10 +171,10 @@ Value Interpreter::library_part(Value instance) {
 }
 
 Value Interpreter::call_super(std::string_view name, const Call& call) {
-  if (!frame_.function || !frame_.function->owner || !as<Namespace>(frame_.self)) return unknown();
+  if (!frame_.function || !frame_.function->owner || !is<Namespace>(frame_.self)) return unknown();
   for (Value base : as<Namespace>(frame_.function->owner)->scope->bases) {
     Value found = member(base, name);
-    if (as<Function>(found)) return call_function(found, frame_.self, call);
+    if (is<Function>(found)) return call_function(found, frame_.self, call);
   }
   return call_method(library_part(frame_.self), name, call);
 }
@@ -237,7 +237,7 @@ void Interpreter::bind_parameters(const Function& function, const Call& call, Sc
 }
 
 Value Interpreter::absent_argument(std::string_view name, Value fallback, const Call& call) {
-  if (fallback != nullptr && !(call.has_more && (call.varies || as<None>(fallback))))
+  if (fallback != nullptr && !(call.has_more && (call.varies || is<None>(fallback))))
     return fallback;
   Value value = unknown();
   value->varies = call.varies;

@@ -64,9 +64,9 @@ const Flow* Columns::find(std::string_view name) const {
 }
 
 bool Columns::has_dropped(std::string_view name) const {
-  return !find(name) && std::ranges::any_of(open, [&](const OpenTable& table) {
-    return std::ranges::count(table.dropped, name) != 0;
-  });
+  return (find(name) == nullptr) && std::ranges::any_of(open, [&](const OpenTable& table) {
+           return std::ranges::count(table.dropped, name) != 0;
+         });
 }
 
 bool Columns::holds(const Mark& column) const {
@@ -221,7 +221,7 @@ Columns Ledger::side_by_side(const Columns& left, const Columns& right) {
   return both;
 }
 
-Columns Ledger::either(const Columns& first, const Columns& second) {
+Columns either(const Columns& first, const Columns& second) {
   Columns both{.open = first.open,
                .rest = first.rest,
                .only_numbers = first.only_numbers || second.only_numbers};

@@ -71,6 +71,9 @@ struct Columns {
   }
 };
 
+// The columns of one value's rows above another's, or of either of two branches.
+Columns either(const Columns& first, const Columns& second);
+
 // Owns the marks, and tells sources' columns apart.
 class Ledger {
  public:
@@ -88,8 +91,6 @@ class Ledger {
   Columns pick_positions(const Columns& columns, double start, std::optional<double> stop);
 
   Columns side_by_side(const Columns& left, const Columns& right);
-  // The columns of one value's rows above another's, or of either of two branches.
-  Columns either(const Columns& first, const Columns& second);
 
  private:
   Flow source_column(uint32_t table, const std::string& name, Marks marks);

@@ -43,7 +43,7 @@ void join_changes(Heap& heap, std::span<const ArmResult> results, Join& join) {
     for (size_t arm = 0; arm < results.size(); ++arm) {
       const Content& content = states[value][arm]->content;
       // The lines after the branch never see the locals of an arm that returned.
-      const bool is_local = as<Variable>(value) && as<Variable>(value)->is_local;
+      const bool is_local = is<Variable>(value) && as<Variable>(value)->is_local;
       if (results[arm].left_function && is_local && !all_left) continue;
       joined = joined ? join.of(*joined, content) : content;
     }
@@ -76,7 +76,7 @@ Value Interpreter::branch(const Node& node) {
 
 // A loop that tests a score of the model that it is training keeps or stops at the best so far.
 void Interpreter::note_test(Value condition, const Node& arm) {
-  const Data* data = as<Data>(condition);
+  const auto* data = as<Data>(condition);
   if (data == nullptr) return;
   tested.add(data->columns->rest.marks);
   const auto keeps_or_stops = [](const Node* statement) {
@@ -139,7 +139,7 @@ Value Interpreter::run_arms(std::span<const std::pair<Print, const Node*>> arms)
 }
 
 Value Interpreter::as_collected(Value item, const Node& site) {
-  const Data* data = as<Data>(item);
+  const auto* data = as<Data>(item);
   if (data == nullptr || data->shape != Data::Shape::kOneRow) return item;
   Data some = *data;
   for (size_t at = arms_outside_loop_; at < arms_.size(); ++at) {
@@ -157,8 +157,8 @@ List Interpreter::items_of(Value iterable, const Node& site) {
   const size_t most = std::max<size_t>(kMostRepetitions / repetitions_, 2);
   if (items.items.size() > most) {
     // Names of columns: any of them. Otherwise the first few stand for the rest.
-    if (as<Text>(items.items[0])) return {{heap.text(std::nullopt)}, false};
-    if (as<Number>(items.items[0])) return {{heap.number(std::nullopt)}, false};
+    if (is<Text>(items.items[0])) return {{heap.text(std::nullopt)}, false};
+    if (is<Number>(items.items[0])) return {{heap.number(std::nullopt)}, false};
     items.items.resize(most);
     items.exact = false;
   }
@@ -206,7 +206,7 @@ Value Interpreter::comprehend(const Node& node) {
   Scope* outer = std::exchange(frame_.scope, heap.scope(frame_.scope));
   List items;
   Value result = nullptr;
-  const Names* names = as<Names>(iterable);
+  const auto* names = as<Names>(iterable);
   if (names != nullptr && node[0].kind == Syntax::kName && node[0].text == node[1][0].text) {
     result = comprehend_names(node, Names(*names));
   } else {
@@ -257,7 +257,7 @@ Value Interpreter::comprehend_names(const Node& node, const Names& names) {
                (test.text == "!=" || test.text == "not in")) {
       kept = without_names(heap, kept, evaluate(test[1]));
     } else {
-      const Data* verdict = as<Data>(evaluate(test));
+      const auto* verdict = as<Data>(evaluate(test));
       kept.of = nullptr;
       if (verdict && verdict->is_summary()) kept.marks.add(verdict->columns->all_marks());
     }

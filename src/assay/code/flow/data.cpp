@@ -70,11 +70,11 @@ std::optional<Data> data_of_dict(Heap& heap, const Dict& dict, int depth) {
 std::optional<Data> data_within(Heap& heap, Value value, int depth) {
   constexpr int kDeepest = 4;
   heap.spend(1);
-  if (const Data* data = as<Data>(value)) return *data;
-  if (as<Symbol>(value)) return new_source(heap, heap.print(value), Shape::kMadeUp);
+  if (const auto* data = as<Data>(value)) return *data;
+  if (is<Symbol>(value)) return new_source(heap, heap.print(value), Shape::kMadeUp);
   if (depth == kDeepest) return std::nullopt;
-  if (const List* list = as<List>(value)) return data_of_list(heap, *list, depth);
-  if (const Dict* dict = as<Dict>(value)) return data_of_dict(heap, *dict, depth);
+  if (const auto* list = as<List>(value)) return data_of_list(heap, *list, depth);
+  if (const auto* dict = as<Dict>(value)) return data_of_dict(heap, *dict, depth);
   return std::nullopt;
 }
 // NOLINTEND(misc-no-recursion)
@@ -229,7 +229,7 @@ Data stacked(Heap& heap, std::span<const Data> parts) {
   for (const Data* part : real) {
     const Columns next = part->is_summary() ? *part->columns : confined(heap, *part, everywhere);
     heap.spend(1 + (columns.weight() / 12));
-    columns = part == real[0] ? next : heap.ledger.either(columns, next);
+    columns = part == real[0] ? next : either(columns, next);
     whole.rows = part == real[0] ? part->rows : heap.rows.chain(whole.rows, part->rows);
     if (part->called != whole.called) whole.called = Called::kNothing;
   }

@@ -145,7 +145,7 @@ Value Interpreter::perform(const Node& node) {
 }
 
 Value Interpreter::note_use(Value value) {
-  const Data* data = as<Data>(value);
+  const auto* data = as<Data>(value);
   if (data == nullptr || data->shape != Data::Shape::kStatistic) return value;
   for (const Held& held : data->columns->rest.marks) {
     if (held.mark->kind == Mark::Kind::kScore) scores_in_statement_.push_back(held.mark->trial);
@@ -155,6 +155,7 @@ Value Interpreter::note_use(Value value) {
 
 Value Interpreter::format(const Node& node) {
   std::vector<Value> pieces;
+  pieces.reserve(node.children.size());
   for (const Node* piece : node.children) pieces.push_back(evaluate(*piece));
   return joined_text(heap, pieces);
 }
@@ -183,7 +184,7 @@ Value Interpreter::make_dict(const Node& node) {
       pairs.items.push_back(value);
       continue;
     }
-    const Dict* spread = as<Dict>(value);
+    const auto* spread = as<Dict>(value);
     pairs.exact &= spread != nullptr && spread->exact;
     for (size_t at = 0; spread != nullptr && at < spread->entries.size(); ++at) {
       pairs.items.push_back(heap.list({spread->entries[at].first, spread->entries[at].second}));
@@ -201,9 +202,9 @@ Value Interpreter::binary(const Node& node) {
   const std::optional<bool> truth = truth_of(left);
   if (truth == deciding) return left;
   Value right = evaluate(node[1]);
-  if (truth || (truth_of(right) == deciding && as<Number>(right) && !deciding)) return right;
-  if (as<Estimator>(right)) return right;
-  return as<Data>(left) && deciding ? heap.make(left->content) : heap.number(std::nullopt);
+  if (truth || (truth_of(right) == deciding && is<Number>(right) && !deciding)) return right;
+  if (is<Estimator>(right)) return right;
+  return is<Data>(left) && deciding ? heap.make(left->content) : heap.number(std::nullopt);
 }
 
 std::vector<Value> Interpreter::keys_of(const Node& subscript) {
@@ -215,8 +216,8 @@ std::vector<Value> Interpreter::keys_of(const Node& subscript) {
 }
 
 Value Interpreter::get_attribute(Value object, const Node& node) {
-  const Namespace* space = as<Namespace>(object);
-  if (const Symbol* symbol = as<Symbol>(object)) {
+  const auto* space = as<Namespace>(object);
+  if (const auto* symbol = as<Symbol>(object)) {
     return import_module(submodule(symbol->path, node.text));
   }
   if (space == nullptr) return get_library_attribute(*this, object, node);
@@ -225,14 +226,14 @@ Value Interpreter::get_attribute(Value object, const Node& node) {
     found = unknown(mix(heap.print(object), print_of(node.text)));
     heap.set_variable(*space->scope, node.text, found);
   }
-  const Function* function = as<Function>(found);
+  const auto* function = as<Function>(found);
   if (function && is_decorated(*function, "property")) return call_function(found, object, {node});
   return note_use(bound(object, found));
 }
 
 // A function that was found on an instance or a class is given that as its first argument.
 Value Interpreter::bound(Value object, Value found) {
-  const Function* function = as<Function>(found);
+  const auto* function = as<Function>(found);
   if (!function || !function->owner || is_decorated(*function, "staticmethod")) return found;
   if (is_decorated(*function, "classmethod")) {
     return heap.make(Method{function->owner, function->node->text, found});

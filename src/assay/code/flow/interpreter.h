@@ -67,7 +67,6 @@ class Interpreter {
   Variation present_variation() const {
     return Variation(running_loops_.empty() ? nullptr : running_loops_.back());
   }
-  Value member(Value object, std::string_view name);
   Value unknown(Print print = 0);
   Value as_given(Value argument) const { return argument == nullptr ? none_ : argument; }
   List items_of(Value iterable, const Node& site);

@@ -25,14 +25,14 @@ Value Join::of(Value preferred, Value other) {
   const bool alike =
       preferred == other || (preferred->print != 0 && preferred->print == other->print);
   if (alike || depth_ == kDeepest) return preferred;
-  const bool both_data = as<Data>(preferred) && as<Data>(other);
+  const bool both_data = is<Data>(preferred) && is<Data>(other);
   const int lead = substance_of(preferred->content) - substance_of(other->content);
   if (!both_data && preferred->content.index() != other->content.index()) {
     // `scaler = None` on one side decides later branches too.
-    lost_ |= as<None>(preferred) || as<None>(other) || lead == 0;
+    lost_ |= is<None>(preferred) || is<None>(other) || lead == 0;
     return lead >= 0 ? preferred : other;
   }
-  if (as<Estimator>(preferred) || as<Namespace>(preferred) || as<Function>(preferred)) {
+  if (is<Estimator>(preferred) || is<Namespace>(preferred) || is<Function>(preferred)) {
     lost_ = true;
     return preferred;
   }
@@ -81,7 +81,7 @@ Content Join::of_data(const Data& preferred, const Data& other) {
     return preferred;
   }
   if (preferred.columns == other.columns) return preferred;
-  return with_columns(heap_, preferred, heap_.ledger.either(*preferred.columns, *other.columns));
+  return with_columns(heap_, preferred, either(*preferred.columns, *other.columns));
 }
 
 Content Join::of_lists(const List& preferred, const List& other) {

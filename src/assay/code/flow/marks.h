@@ -67,6 +67,7 @@ class Marks {
   void add(const Marks& more);
   void add(const Mark* mark) { add(Marks(mark)); }
   bool has(const Mark* mark) const;
+  bool has(Mark::Kind kind) const { return first(kind) != nullptr; }
   const Mark* first(Mark::Kind kind) const;
   const Mark* last() const { return empty() ? nullptr : held_->back().mark; }
   // Less the columns, and none for certain.

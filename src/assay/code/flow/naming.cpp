@@ -14,7 +14,8 @@ constexpr size_t kLongestLabel = 400;
 template <size_t kCount>
 bool has_stem(const NameWords& name, const std::array<std::string_view, kCount>& stems) {
   return std::ranges::any_of(name.words(), [&](const std::string& word) {
-    return std::ranges::any_of(stems, [&](auto stem) { return word.find(stem) != word.npos; });
+    return std::ranges::any_of(stems,
+                               [&](auto stem) { return word.find(stem) != std::string::npos; });
   });
 }
 

@@ -54,7 +54,7 @@ bool is_unit_test(const Node& function) {
 }
 
 std::string_view name_of_definition(Value value) {
-  const Function* function = as<Function>(value);
+  const auto* function = as<Function>(value);
   return function == nullptr ? "" : function->node->text;
 }
 
@@ -237,7 +237,7 @@ void Interpreter::import(const Node& node) {
   for (size_t dot = path.rfind('.'); dot != std::string_view::npos;
        dot = path.rfind('.', dot - 1)) {
     Value package = import_module(path.substr(0, dot));
-    if (const Namespace* own = as<Namespace>(package)) {
+    if (const auto* own = as<Namespace>(package)) {
       heap.set_variable(*own->scope, path.substr(dot + 1, end - dot - 1), module);
     }
     module = package;
@@ -249,7 +249,7 @@ void Interpreter::import(const Node& node) {
 void Interpreter::import_from(const Node& node) {
   Value module = import_module(node.text);
   for (const Node* name : node.children) {
-    const Namespace* own = as<Namespace>(module);
+    const auto* own = as<Namespace>(module);
     if (name->text == "*") {
       if (own != nullptr && own->scope != frame_.scope) frame_.scope->bases.push_back(module);
       continue;

@@ -184,8 +184,13 @@ const Kind* as(const Object* value) {
   return value == nullptr ? nullptr : std::get_if<Kind>(&value->content);
 }
 
+template <class Kind>
+bool is(const Object* value) {
+  return as<Kind>(value) != nullptr;
+}
+
 inline std::optional<double> number_in(const Object* value) {
-  const Number* number = as<Number>(value);
+  const auto* number = as<Number>(value);
   return number == nullptr ? std::nullopt : number->value;
 }
 
@@ -193,6 +198,10 @@ inline std::optional<std::string_view> text_in(const Object* value) {
   const Text* text = as<Text>(value);
   return text == nullptr ? std::nullopt : text->value;
 }
+
+// Of a module, a class or an instance, or of their bases. Null if there is none.
+Value member(Value object, std::string_view name);
+Value value_in(const Scope& scope, std::string_view name);
 
 // Null if it cannot be told, or if there is no value.
 std::optional<bool> truth_of(const Object* value);

@@ -81,27 +81,27 @@ Value estimator_attribute(Interpreter& in, Value object, const Node& attribute) 
 }  // namespace
 
 Value get_library_attribute(Interpreter& in, Value object, const Node& attribute) {
-  if (as<Data>(object)) return data_attribute(in, object, attribute);
-  if (as<Estimator>(object)) return estimator_attribute(in, object, attribute);
-  if (const Names* names = as<Names>(object)) {
+  if (is<Data>(object)) return data_attribute(in, object, attribute);
+  if (is<Estimator>(object)) return estimator_attribute(in, object, attribute);
+  if (const auto* names = as<Names>(object)) {
     return attribute.text == "values" ? object : in.heap.make(Names{.marks = names->marks});
   }
-  if (as<List>(object) || as<Dict>(object)) return in.heap.make(Method{object, attribute.text});
+  if (is<List>(object) || is<Dict>(object)) return in.heap.make(Method{object, attribute.text});
   return in.heap.number(std::nullopt);
 }
 
 void set_library_attribute(Interpreter& in, Value object, const Node& attribute, Value value) {
-  if (const Estimator* estimator = as<Estimator>(object)) {
+  if (const auto* estimator = as<Estimator>(object)) {
     Estimator changed = *estimator;
     configure(in, changed, {}, {.site = attribute, .keywords = {{attribute.text, value}}});
     in.heap.change(object, std::move(changed));
   }
-  const Data* data = as<Data>(object);
+  const auto* data = as<Data>(object);
   if (data == nullptr || attribute.text == "index" || attribute.text == "name") return;
   if (attribute.text != "columns") {
     const std::array key{in.heap.text(attribute.text)};
     set_item(in, object, key, value, attribute);
-  } else if (!as<Names>(value) || !as<Names>(value)->of) {
+  } else if (!is<Names>(value) || !as<Names>(value)->of) {
     in.heap.change(object, blurred(in.heap, *data));
   }
 }

@@ -12,10 +12,10 @@ namespace assay::code {
 namespace {
 
 Value length(Interpreter& in, Value value) {
-  if (const List* list = as<List>(value); list && list->exact) {
+  if (const auto* list = as<List>(value); list && list->exact) {
     return in.heap.number(static_cast<double>(list->items.size()));
   }
-  const Data* data = as<Data>(value);
+  const auto* data = as<Data>(value);
   return data == nullptr ? in.heap.number(std::nullopt) : length_of(in.heap, data->rows);
 }
 
@@ -27,7 +27,8 @@ Value range(Interpreter& in, const Call& call) {
   const auto stop = number_in(call.argument(count > 1 ? 1 : 0));
   const auto step = count > 2 ? number_in(call.argument(2)) : 1.0;
   const double steps = start && stop && step ? std::ceil((*stop - *start) / *step) : NAN;
-  if (!(steps >= 0 && steps <= kLongest) || !start || !step) {
+  const bool is_short = steps >= 0 && steps <= kLongest;
+  if (!is_short || !start || !step) {
     return in.heap.make(List{{in.heap.make(Number{.is_scaled = step != 1.0})}, false});
   }
   List numbers;
@@ -76,14 +77,14 @@ Value zip(Interpreter& in, Op op, const Call& call) {
 Value sequence(Interpreter& in, const Call& call) {
   Value source = call.argument(0);
   if (source == nullptr) return in.heap.list({});
-  if (const Data* data = as<Data>(source); data && !data->is_frame) {
+  if (const auto* data = as<Data>(source); data && !data->is_frame) {
     Data listed = derived(*data);
     listed.is_list = true;
     listed.is_distinct |= call.name == "set";
     return in.heap.make(listed);
   }
-  if (const Data* frame = as<Data>(source)) return in.heap.make(Names{frame->columns});
-  if (as<Names>(source)) return in.heap.make(source->content);
+  if (const auto* frame = as<Data>(source)) return in.heap.make(Names{frame->columns});
+  if (is<Names>(source)) return in.heap.make(source->content);
   List items = library_items(in, source, call.site);
   if (call.name == "reversed") std::ranges::reverse(items.items);
   return in.heap.make(std::move(items));
@@ -91,11 +92,11 @@ Value sequence(Interpreter& in, const Call& call) {
 
 Value dictionary(Interpreter& in, const Call& call) {
   Value source = call.name == "defaultdict" ? nullptr : call.argument(0);
-  if (const Data* data = as<Data>(source)) return in.heap.make(derived(*data));
+  if (const auto* data = as<Data>(source)) return in.heap.make(derived(*data));
   List pairs{.exact = !call.has_more};
   if (source != nullptr) {
     pairs = library_items(
-        in, as<Dict>(source) ? in.call_method(source, "items", {call.site}) : source, call.site);
+        in, is<Dict>(source) ? in.call_method(source, "items", {call.site}) : source, call.site);
   }
   for (const auto& [name, value] : call.keywords) {
     pairs.items.push_back(in.heap.list({in.heap.text(name), value}));
@@ -105,15 +106,15 @@ Value dictionary(Interpreter& in, const Call& call) {
 
 Value scalar(Interpreter& in, const Call& call) {
   Value value = call.argument(0);
-  if (const Data* data = as<Data>(value)) return in.heap.make(derived(*data));
-  const Number* number = as<Number>(value);
+  if (const auto* data = as<Data>(value)) return in.heap.make(derived(*data));
+  const auto* number = as<Number>(value);
   if (number == nullptr) return in.heap.number(std::nullopt);
   if (number->value && call.name == "int") return in.heap.number(std::trunc(*number->value));
   return in.heap.make(Number{.length_of = number->length_of, .is_scaled = number->is_scaled});
 }
 
 Value text(Interpreter& in, const Call& call) {
-  if (const Data* data = as<Data>(call.argument(0)); data && data->shape == Data::Shape::kOneRow) {
+  if (const auto* data = as<Data>(call.argument(0)); data && data->shape == Data::Shape::kOneRow) {
     return in.heap.make(without_origins(in.heap, *data));
   }
   return call.name == "str" ? joined_text(in.heap, call.positional) : in.heap.text(std::nullopt);
@@ -132,11 +133,11 @@ Value next(Interpreter& in, const Call& call) {
   if (items.items.empty()) return in.unknown();
   const Print turn = in.heap.unique();
   const auto taken = [&](Value item) {
-    const Data* data = as<Data>(item);
-    const bool is_new = data != nullptr && !as<Folds>(call.argument(0)) && !items.exact;
+    const auto* data = as<Data>(item);
+    const bool is_new = data != nullptr && !is<Folds>(call.argument(0)) && !items.exact;
     return is_new ? in.heap.make(some_rows(in.heap, *data, turn, call.site)) : item;
   };
-  if (!as<List>(items.items[0])) return taken(items.items[0]);
+  if (!is<List>(items.items[0])) return taken(items.items[0]);
   List tuple = *as<List>(items.items[0]);
   std::ranges::transform(tuple.items, tuple.items.begin(), taken);
   return in.heap.make(std::move(tuple));
@@ -144,8 +145,8 @@ Value next(Interpreter& in, const Call& call) {
 
 Value has_attribute(Interpreter& in, const Call& call) {
   const auto name = text_in(call.argument(1));
-  if (!name || !as<Namespace>(call.argument(0))) return in.heap.number(std::nullopt);
-  return in.heap.number(in.member(call.argument(0), *name) == nullptr ? 0 : 1);
+  if (!name || !is<Namespace>(call.argument(0))) return in.heap.number(std::nullopt);
+  return in.heap.number(member(call.argument(0), *name) == nullptr ? 0 : 1);
 }
 
 Value save(Interpreter& in, const Call& call) {
@@ -161,18 +162,18 @@ Value attribute_by_name(Interpreter& in, const Call& call) {
   const auto name = text_in(call.argument(1));
   Value object = call.argument(0);
   if (!name || object == nullptr) return in.unknown(call.print);
-  if (const Symbol* symbol = as<Symbol>(object)) {
+  if (const auto* symbol = as<Symbol>(object)) {
     return in.heap.make(Symbol{in.heap.keep(submodule(symbol->path, *name))});
   }
-  Value found = in.member(object, *name);
-  if (found == nullptr && as<Namespace>(object) && call.positional.size() > 2)
+  Value found = member(object, *name);
+  if (found == nullptr && is<Namespace>(object) && call.positional.size() > 2)
     return call.positional[2];
-  return found != nullptr && !as<Function>(found) ? found : in.heap.make(Method{object, *name});
+  return found != nullptr && !is<Function>(found) ? found : in.heap.make(Method{object, *name});
 }
 
 Value tune(Interpreter& in, const Call& call) {
   for (Value argument : call.all_arguments()) {
-    if (as<Function>(argument) || as<Method>(argument) || as<Namespace>(argument))
+    if (is<Function>(argument) || is<Method>(argument) || is<Namespace>(argument))
       in.call_as_tuner(argument, call.site);
   }
   return in.heap.make(Dict{.exact = false});

@@ -18,26 +18,26 @@ Data without_columns(Interpreter& in, const Data& data, Value unwanted) {
   }
   // Those that are named go; of the rest we know no more.
   Columns columns = *data.columns;
-  for (Value item : as<List>(unwanted) ? as<List>(unwanted)->items : std::vector<Value>()) {
+  for (Value item : is<List>(unwanted) ? as<List>(unwanted)->items : std::vector<Value>()) {
     if (const auto name = text_in(item)) columns.drop(std::string(*name));
   }
   Value chooser =
-      as<Names>(unwanted) ? heap.make(Names{.marks = as<Names>(unwanted)->marks}) : unwanted;
-  if (as<Text>(chooser) || as<Number>(chooser)) chooser = heap.make(Names{});
+      is<Names>(unwanted) ? heap.make(Names{.marks = as<Names>(unwanted)->marks}) : unwanted;
+  if (is<Text>(chooser) || is<Number>(chooser)) chooser = heap.make(Names{});
   return select_columns(in, with_columns(heap, data, std::move(columns)), chooser, false);
 }
 
 Data dropped(Interpreter& in, Data data, const Call& call) {
   Value labels = in.as_given(call.argument(1, {"columns", "labels", "index"}));
-  const bool of_columns = call.keyword("columns") || is_along_columns(call, 2) ||
-                          (texts_in(labels) && !call.keyword("index"));
+  const bool of_columns = (call.keyword("columns") != nullptr) || is_along_columns(call, 2) ||
+                          (texts_in(labels) && (call.keyword("index") == nullptr));
   data.picked_at = of_columns ? &call.site : data.picked_at;
   return of_columns ? without_columns(in, data, labels) : drop_rows(in, data, labels, call.site);
 }
 
 Data assigned(Interpreter& in, Data data, const Call& call) {
   for (auto [name, value] : call.keywords) {
-    if (as<Function>(value)) value = in.call(value, call.with({in.heap.make(data)}));
+    if (is<Function>(value)) value = in.call(value, call.with({in.heap.make(data)}));
     data = with_column(in.heap, data, std::string(name), flow_in(in.heap, value), call.site);
   }
   return derived(data);
@@ -58,9 +58,9 @@ Data evaluated(Heap& heap, const Data& data, const Call& call) {
 
 Data of_types(Heap& heap, Data data, const Call& call) {
   Value wanted = call.argument(1, {"include"});
-  if (as<List>(wanted) && as<List>(wanted)->items.size() == 1) wanted = as<List>(wanted)->items[0];
+  if (is<List>(wanted) && as<List>(wanted)->items.size() == 1) wanted = as<List>(wanted)->items[0];
   const bool of_numbers = text_in(wanted) == "number" ||
-                          (as<Symbol>(wanted) && as<Symbol>(wanted)->path == "numpy.number");
+                          (is<Symbol>(wanted) && as<Symbol>(wanted)->path == "numpy.number");
   if (!of_numbers) return blurred(heap, data);
   Columns columns = *data.columns;
   columns.only_numbers = true;
@@ -72,14 +72,16 @@ Data renamed(Interpreter& in, const Data& data, const Call& call) {
   Value mapping =
       is_along_columns(call, Call::kByNameOnly) ? call.argument(1) : call.keyword("columns");
   if (mapping == nullptr || data.columns->is_lone()) return derived(data);
-  const Dict* names = as<Dict>(mapping);
+  const auto* names = as<Dict>(mapping);
   if (names == nullptr || !names->exact) return blurred(in.heap, data);
   Columns columns = *data.columns;
   for (const auto& [from, to] : names->entries) {
-    if (!text_in(from) || !text_in(to)) return blurred(in.heap, data);
-    const std::string old(*text_in(from));
+    const auto before = text_in(from);
+    const auto after = text_in(to);
+    if (!before || !after) return blurred(in.heap, data);
+    const std::string old(*before);
     columns.drop(old);
-    columns.set(std::string(*text_in(to)), in.heap.ledger.pick(*data.columns, old));
+    columns.set(std::string(*after), in.heap.ledger.pick(*data.columns, old));
   }
   return with_columns(in.heap, data, std::move(columns));
 }
@@ -89,7 +91,7 @@ Data renamed(Interpreter& in, const Data& data, const Call& call) {
 Value column_call(Interpreter& in, Op op, const Call& call) {
   Heap& heap = in.heap;
   Value receiver = call.argument(0);
-  if (!as<Data>(receiver)) return call_unknown(in, call);
+  if (!is<Data>(receiver)) return call_unknown(in, call);
   const Data data = *as<Data>(receiver);
   const std::array key{in.as_given(call.argument(1, {"item", "key", "keys", "other"}))};
   switch (op) {

@@ -9,13 +9,13 @@ namespace assay::code {
 namespace {
 
 bool is_sampler(Value step) {
-  const Estimator* estimator = as<Estimator>(step);
+  const auto* estimator = as<Estimator>(step);
   return estimator != nullptr &&
          (estimator->role == Op::kOversampler || estimator->role == Op::kUndersampler);
 }
 
 Value pass_through(Interpreter& in, Value step, Training training, bool fits, const Call& call) {
-  if (as<Text>(step) || as<None>(step)) return training.features;
+  if (is<Text>(step) || is<None>(step)) return training.features;
   if (!fits) return in.call_method(step, "transform", call.with({training.features}));
   return in.call_method(step, "fit_transform",
                         call.with({training.features, in.as_given(training.labels)}));
@@ -36,7 +36,7 @@ Value pipeline_call(Interpreter& in, Op op, const Estimator& pipeline, const Cal
     }
   }
   Value last = pipeline.steps.back().estimator;
-  if (as<Text>(last) || as<None>(last)) return training.features;
+  if (is<Text>(last) || is<None>(last)) return training.features;
   Call inner = call.with({training.features});
   if (training.labels != nullptr) inner.positional.push_back(training.labels);
   // `model__eval_set=...` goes to the step untransformed.

@@ -17,14 +17,14 @@ bool is_stopping_option(std::string_view name, Value value) {
 }
 
 bool holds_stopper(Value value, int depth) {
-  if (const Estimator* callback = as<Estimator>(value))
+  if (const auto* callback = as<Estimator>(value))
     return callback->role == Op::kStopper && callback->stops_early;
   if (depth == 2) return false;
-  if (const List* list = as<List>(value)) {
+  if (const auto* list = as<List>(value)) {
     return std::ranges::any_of(list->items,
                                [&](Value item) { return holds_stopper(item, depth + 1); });
   }
-  const Dict* dict = as<Dict>(value);
+  const auto* dict = as<Dict>(value);
   return dict != nullptr && std::ranges::any_of(dict->entries, [](const auto& entry) {
            return is_stopping_option(text_in(entry.first).value_or(""), entry.second);
          });
@@ -32,10 +32,10 @@ bool holds_stopper(Value value, int depth) {
 
 Marks learned_by_layers(Value value) {
   Marks marks;
-  for (Value layer : as<List>(value) ? as<List>(value)->items : std::vector{value}) {
-    if (const Data* output = as<Data>(layer))
+  for (Value layer : is<List>(value) ? as<List>(value)->items : std::vector{value}) {
+    if (const auto* output = as<Data>(layer))
       marks.add(output->columns->all_marks().only(Mark::Kind::kFitted));
-    const Estimator* step = as<Estimator>(layer);
+    const auto* step = as<Estimator>(layer);
     if (step != nullptr && step->learned != nullptr && !step->fit) marks.add(step->learned);
   }
   return marks;
@@ -43,7 +43,7 @@ Marks learned_by_layers(Value value) {
 
 // `("name", step)`, `("name", step, columns)`, `(step, columns)` or the step alone.
 Step step_in(Value item, bool takes_columns) {
-  const List* tuple = as<List>(item);
+  const auto* tuple = as<List>(item);
   if (tuple == nullptr || tuple->items.size() < 2) return {.estimator = item};
   const bool is_named = !takes_columns || tuple->items.size() == 3;
   return {.name = is_named ? text_in(tuple->items[0]).value_or("") : "",
@@ -58,6 +58,7 @@ std::vector<Step> steps_in(Interpreter& in, Op role, const Call& call) {
                          ? List{call.positional}
                          : library_items(in, in.as_given(listed), call.site);
   std::vector<Step> steps;
+  steps.reserve(items.items.size());
   for (Value item : items.items) steps.push_back(step_in(item, takes_columns));
   Value remainder = call.keyword("remainder");
   if (remainder != nullptr && text_in(remainder) != "drop")
@@ -83,7 +84,7 @@ void read_formula(Interpreter& in, Estimator& model, const Call& call) {
 }
 
 Value clone_within(Heap& heap, Value value, int depth) {
-  if (const Namespace* instance = as<Namespace>(value);
+  if (const auto* instance = as<Namespace>(value);
       instance && instance->kind == Namespace::Kind::kInstance) {
     Scope* scope = heap.scope(nullptr);
     scope->bases = instance->scope->bases;
@@ -132,11 +133,12 @@ void configure(Interpreter& in, Estimator& estimator, std::span<const Value> pos
                const Call& call) {
   Print sum = 0;  // Keywords may come in any order.
   const auto take = [&](Print name, Value value) {
-    const Estimator* inner = as<Estimator>(value);
+    if (value == nullptr) return;
+    const auto* inner = as<Estimator>(value);
     sum += mix(name, inner != nullptr ? inner->settings : in.heap.print(value));
     estimator.settings_vary |= inner != nullptr ? inner->settings_vary : value->varies;
     const Mark* tuning =
-        as<Data>(value) ? as<Data>(value)->columns->rest.marks.first(Mark::Kind::kTuning) : nullptr;
+        is<Data>(value) ? as<Data>(value)->columns->rest.marks.first(Mark::Kind::kTuning) : nullptr;
     if (tuning != nullptr) estimator.tuned_on = tuning;
     if (estimator.role == Op::kNetwork) estimator.layers.add(learned_by_layers(value));
   };
@@ -169,7 +171,7 @@ Value construct(Interpreter& in, Op role, const Call& call) {
       made.labels = call.argument(0, {"endog"});
       made.features = call.argument(1, {"exog"});
       // A series that is forecast from its own past.
-      if (!as<Data>(made.features) && made.labels != nullptr)
+      if (!is<Data>(made.features) && made.labels != nullptr)
         made.features = in.heap.make(with_flow(in.heap, as_data(in.heap, made.labels), {}));
       break;
     case Op::kFormulaModel:
@@ -198,7 +200,8 @@ Value construct(Interpreter& in, Op role, const Call& call) {
       break;
     default:
       // CatBoost keeps its best round on the evaluation set unless it is told not to.
-      made.stops_early |= call.name.starts_with("CatBoost") && !call.keyword("use_best_model");
+      made.stops_early |=
+          call.name.starts_with("CatBoost") && (call.keyword("use_best_model") == nullptr);
       break;
   }
   return in.heap.make(std::move(made));

@@ -9,8 +9,8 @@ namespace assay::code {
 namespace {
 
 bool is_constant(const Object* key) {
-  if (const List* tuple = as<List>(key)) return tuple->exact;
-  return number_in(key) || text_in(key) || as<Estimator>(key);
+  if (const auto* tuple = as<List>(key)) return tuple->exact;
+  return number_in(key) || text_in(key) || is<Estimator>(key);
 }
 
 void put(Heap& heap, Dict& dict, Value key, Value value) {
@@ -33,17 +33,17 @@ Value any_of(Interpreter& in, std::span<const Value> values, Value key) {
   if (values.empty()) return in.unknown();
   std::vector<Data> statistics;
   for (Value value : values) {
-    if (as<Data>(value) && as<Data>(value)->is_summary()) statistics.push_back(*as<Data>(value));
+    if (is<Data>(value) && as<Data>(value)->is_summary()) statistics.push_back(*as<Data>(value));
   }
   if (!statistics.empty()) return in.heap.make(combined(in.heap, statistics));
-  if (as<Number>(values[0]) || as<Text>(values[0])) {
+  if (is<Number>(values[0]) || is<Text>(values[0])) {
     // Looking a cell up in a table of constants recodes it.
-    if (const Data* cell = as<Data>(key); cell && cell->shape == Data::Shape::kOneRow) {
+    if (const auto* cell = as<Data>(key); cell && cell->shape == Data::Shape::kOneRow) {
       return in.heap.make(derived(*cell));
     }
-    return as<Number>(values[0]) ? in.heap.number(std::nullopt) : in.heap.text(std::nullopt);
+    return is<Number>(values[0]) ? in.heap.number(std::nullopt) : in.heap.text(std::nullopt);
   }
-  if (values.size() > 1 && as<Data>(values[0])) return in.unknown();
+  if (values.size() > 1 && is<Data>(values[0])) return in.unknown();
   return values.back();
 }
 
@@ -59,7 +59,7 @@ Value dict_item(Interpreter& in, const Dict& dict, Value key, Value fallback) {
 }
 
 std::optional<size_t> place_in(const List& list, Value key, size_t absent) {
-  if (key == nullptr || as<None>(key)) return absent;
+  if (key == nullptr || is<None>(key)) return absent;
   const auto index = number_in(key);
   if (!index || !list.exact) return std::nullopt;
   const auto size = static_cast<double>(list.items.size());
@@ -82,7 +82,7 @@ Value list_slice(Interpreter& in, Value container, const Slice& slice, const Nod
 
 // A second item that is made of the same row in one turn of a loop is a copy of it.
 Value as_next_item(Interpreter& in, const List& list, Value item, const Call& call) {
-  const Data* next = as<Data>(item);
+  const auto* next = as<Data>(item);
   const Data* previous =
       list.items.empty() || !list.items.back()->varies ? nullptr : as<Data>(list.items.back());
   if (!next || !previous || next->shape != Data::Shape::kOneRow || previous->shape != next->shape ||
@@ -131,7 +131,7 @@ Value dict_method(Interpreter& in, const Call& call) {
                      call.positional.size() > 2 ? call.positional[2] : nullptr);
   }
   if (call.name == "update") {
-    const Dict* more = as<Dict>(call.argument(1));
+    const auto* more = as<Dict>(call.argument(1));
     for (const auto& [key, value] : more ? more->entries : Dict().entries)
       put(in.heap, dict, key, value);
     for (const auto& [key, value] : call.keywords) put(in.heap, dict, in.heap.text(key), value);
@@ -184,7 +184,7 @@ Value text_method(Interpreter& in, const Call& call) {
 Value dict_of_pairs(Heap& heap, const List& pairs) {
   Dict dict{.exact = pairs.exact};
   for (Value item : pairs.items) {
-    const List* pair = as<List>(item);
+    const auto* pair = as<List>(item);
     if (pair != nullptr && pair->items.size() == 2) {
       put(heap, dict, pair->items[0], pair->items[1]);
     } else {
@@ -204,36 +204,36 @@ Names without_names(Heap& heap, const Names& names, Value unwanted) {
 
 Value container_method(Interpreter& in, const Call& call) {
   Value receiver = call.positional[0];
-  if (as<List>(receiver)) return list_method(in, call);
-  if (as<Dict>(receiver)) return dict_method(in, call);
-  if (as<Names>(receiver)) return names_method(in, call);
-  if (as<Number>(receiver)) return in.heap.make(receiver->content);
-  return as<Text>(receiver) ? text_method(in, call) : nullptr;
+  if (is<List>(receiver)) return list_method(in, call);
+  if (is<Dict>(receiver)) return dict_method(in, call);
+  if (is<Names>(receiver)) return names_method(in, call);
+  if (is<Number>(receiver)) return in.heap.make(receiver->content);
+  return is<Text>(receiver) ? text_method(in, call) : nullptr;
 }
 
 Value container_item(Interpreter& in, Value container, Value key, const Node& site) {
-  if (const Dict* dict = as<Dict>(container)) return dict_item(in, *dict, key, nullptr);
-  if (const Names* names = as<Names>(container)) {
-    if (as<Number>(key)) return in.heap.text(std::nullopt);
+  if (const auto* dict = as<Dict>(container)) return dict_item(in, *dict, key, nullptr);
+  if (const auto* names = as<Names>(container)) {
+    if (is<Number>(key)) return in.heap.text(std::nullopt);
     Names some{.marks = names->marks};
-    const Data* chooser = as<Data>(key);
+    const auto* chooser = as<Data>(key);
     if (chooser && chooser->is_summary()) some.marks.add(chooser->columns->all_marks());
     return in.heap.make(std::move(some));
   }
-  const List* list = as<List>(container);
-  if (list == nullptr) return as<Text>(container) ? in.heap.text(std::nullopt) : in.unknown();
-  if (const Slice* slice = as<Slice>(key)) return list_slice(in, container, *slice, site);
+  const auto* list = as<List>(container);
+  if (list == nullptr) return is<Text>(container) ? in.heap.text(std::nullopt) : in.unknown();
+  if (const auto* slice = as<Slice>(key)) return list_slice(in, container, *slice, site);
   const auto place = place_in(*list, key, 0);
   if (place && *place < list->items.size()) return list->items[*place];
   return any_of(in, list->items, key);
 }
 
 void set_container_item(Interpreter& in, Value container, Value key, Value value) {
-  if (const Dict* dict = as<Dict>(container)) {
+  if (const auto* dict = as<Dict>(container)) {
     Dict changed = *dict;
     put(in.heap, changed, key, value);
     in.heap.change(container, std::move(changed));
-  } else if (const List* list = as<List>(container)) {
+  } else if (const auto* list = as<List>(container)) {
     List changed = *list;
     const auto place = place_in(changed, key, 0);
     if (place && *place < changed.items.size()) {

@@ -23,8 +23,8 @@ Value carry_out(Interpreter& in, Op op, const Call& call) {
 }
 
 bool is_callback(Value value) {
-  const Method* method = as<Method>(value);
-  return as<Function>(value) || (method && method->function);
+  const auto* method = as<Method>(value);
+  return is<Function>(value) || ((method != nullptr) && (method->function != nullptr));
 }
 
 // `rng.permutation(n)`: the receiver is only a generator of random numbers.
@@ -44,7 +44,7 @@ Value data_method(Interpreter& in, const Call& call) {
     return carry_out(in, *op, plain);
   }
   Value result = carry_out(in, *op == Op::kShuffleInPlace ? Op::kShuffle : *op, call);
-  if (call.is_set("inplace") && as<Data>(result) && as<Data>(receiver)) {
+  if (call.is_set("inplace") && is<Data>(result) && is<Data>(receiver)) {
     update(in.heap, receiver, Data(*as<Data>(result)), call.site);
     return nullptr;
   }
@@ -61,7 +61,7 @@ Data subject_of(Interpreter& in, const Call& call) {
 std::vector<Data> data_arguments(Interpreter& in, const Call& call) {
   std::vector<Data> found;
   for (Value argument : call.all_arguments()) {
-    if (as<Symbol>(argument)) continue;
+    if (is<Symbol>(argument)) continue;
     if (auto data = data_in(in.heap, argument)) found.push_back(std::move(*data));
   }
   return found;
@@ -69,7 +69,7 @@ std::vector<Data> data_arguments(Interpreter& in, const Call& call) {
 
 bool is_along_columns(const Call& call, size_t position) {
   Value axis = call.argument(position, {"axis", "dim"});
-  if (const List* axes = as<List>(axis); axes && !axes->items.empty()) axis = axes->items[0];
+  if (const auto* axes = as<List>(axis); axes && !axes->items.empty()) axis = axes->items[0];
   return number_in(axis).value_or(0) != 0 || text_in(axis) == "columns";
 }
 
@@ -91,13 +91,13 @@ Value call_library_method(Interpreter& in, const Call& call) {
   Value receiver = call.positional[0];
   if (Value result = container_method(in, call)) return result;
   const std::optional<Op> op = estimator_method_op(call.name);
-  if (!as<Estimator>(receiver) && !as<None>(receiver) && fits_its_receiver(call.name)) {
+  if (!is<Estimator>(receiver) && !is<None>(receiver) && fits_its_receiver(call.name)) {
     in.heap.change(receiver, Estimator{.role = Op::kOtherEstimator,
                                        .made_at = &call.site,
                                        .settings = in.heap.print(receiver),
                                        .settings_vary = receiver->varies});
   }
-  if (as<Estimator>(receiver)) return op ? estimator_call(in, *op, call) : in.unknown(call.print);
+  if (is<Estimator>(receiver)) return op ? estimator_call(in, *op, call) : in.unknown(call.print);
   if (call.name.starts_with("suggest_")) {
     Value setting = in.heap.number(std::nullopt);
     setting->varies = in.present_variation();
@@ -105,7 +105,7 @@ Value call_library_method(Interpreter& in, const Call& call) {
   }
   // A splitter or a fitted transformer of which we saw nothing else.
   const bool is_given_rows =
-      as<Data>(call.argument(1)) && as<Data>(call.argument(1))->shape == Data::Shape::kRows;
+      is<Data>(call.argument(1)) && as<Data>(call.argument(1))->shape == Data::Shape::kRows;
   if (is_given_rows && op == Op::kSplit) return estimator_call(in, *op, call);
   if (is_given_rows && (op == Op::kApplyFitted || op == Op::kInvert)) {
     return in.heap.make(derived(*as<Data>(call.argument(1))));

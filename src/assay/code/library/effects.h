@@ -67,7 +67,7 @@ Data backfilled(Heap& heap, const Data& data, const Call& call);
 
 // joining.cpp
 Data with_copies(Heap& heap, const Data& data, Rows copied, const Call& call);
-Data concatenated(Interpreter& in, const List& parts, bool along_columns, const Call& call);
+Data concatenated(Interpreter& in, const List& items, bool along_columns, const Call& call);
 
 // splitting.cpp
 // A generator of random numbers gives others each time.

@@ -63,15 +63,15 @@ std::vector<Value> watched_sets(const Call& call) {
   Value given =
       call.argument(Call::kByNameOnly, {"eval_set", "validation_data", "evals", "valid_sets"});
   if (given == nullptr && call.name == "train") given = call.argument(3);
-  const List* list = as<List>(given);
+  const auto* list = as<List>(given);
   if (list == nullptr) return given == nullptr ? std::vector<Value>() : std::vector{given};
   if (list->items.empty()) return {};
-  const Data* first = as<Data>(list->items[0]);
+  const auto* first = as<Data>(list->items[0]);
   if (call.keyword("validation_data") || (first != nullptr && first->labels == nullptr))
     return {list->items[0]};
   std::vector<Value> sets;
   for (Value item : list->items) {
-    const List* pair = as<List>(item);
+    const auto* pair = as<List>(item);
     sets.push_back(pair != nullptr && !pair->items.empty() ? pair->items[0] : item);
   }
   return sets;
@@ -96,7 +96,7 @@ void watch(Interpreter& in, const Estimator& model, size_t fit, const std::vecto
 
 Value transform_with(Interpreter& in, Value transformer, Value input, const Call& call) {
   const Estimator estimator = *as<Estimator>(transformer);
-  if (as<Function>(estimator.function)) return in.call(estimator.function, call.with({input}));
+  if (is<Function>(estimator.function)) return in.call(estimator.function, call.with({input}));
   Data data = derived(as_data(in.heap, input));
   if (estimator.role == Op::kVectorizer) data = without_origins(in.heap, data);
   if (estimator.learned != nullptr) data = with_mark(in.heap, data, estimator.learned);
@@ -124,7 +124,7 @@ Value resampled(Interpreter& in, const Estimator& sampler, Training training, co
 
 Value batches(Interpreter& in, Value generator, const Call& call) {
   const Training training = training_in(in, call, 1);
-  Value source = as<Text>(training.features) ? in.unknown(in.heap.print(training.features))
+  Value source = is<Text>(training.features) ? in.unknown(in.heap.print(training.features))
                                              : training.features;
   Data data = as_data(in.heap, transform_with(in, generator, source, call));
   if (call.name != "flow") data = blurred(in.heap, data);
@@ -163,11 +163,11 @@ Training training_in(Interpreter& in, const Call& call, size_t first) {
       in.as_given(call.argument(first, {"X", "x", "data", "generator", "raw_documents", "dataframe",
                                         "directory", "train_set", "dtrain", "exog", "texts"}));
   Value labels = call.argument(first + 1, {"y", "Y", "label", "targets"});
-  const List* pair = as<List>(features);
+  const auto* pair = as<List>(features);
   if (labels == nullptr && call.name == "from_tensor_slices" && pair && pair->items.size() == 2)
     return {pair->items[0], pair->items[1]};
-  if (as<Number>(labels)) labels = nullptr;
-  if (labels == nullptr && as<Data>(features)) labels = as<Data>(features)->labels;
+  if (is<Number>(labels)) labels = nullptr;
+  if (labels == nullptr && is<Data>(features)) labels = as<Data>(features)->labels;
   return {features, labels};
 }
 
@@ -175,7 +175,7 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
   Heap& heap = in.heap;
   Estimator fitted = *as<Estimator>(model);
   if (fitted.features != nullptr) training = {fitted.features, fitted.labels};
-  if (as<None>(training.features)) return;
+  if (is<None>(training.features)) return;
   std::vector<Value> watched = watched_sets(call);
   Data features = as_model_input(heap, fitted, as_data(heap, training.features));
   std::optional<Data> labels =
@@ -221,9 +221,9 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
 
 Value predict_with(Interpreter& in, Value model, Value features, const Call& call) {
   const Estimator fitted = *as<Estimator>(model);
-  if (as<None>(features) && call.keywords.empty() && fitted.features != nullptr)
+  if (is<None>(features) && call.keywords.empty() && fitted.features != nullptr)
     features = fitted.features;
-  if (call.name.ends_with("forecast") || as<Number>(features) || as<Text>(features)) {
+  if (call.name.ends_with("forecast") || is<Number>(features) || is<Text>(features)) {
     features =
         call.keyword("exog") != nullptr ? call.keyword("exog") : in.heap.number(std::nullopt);
   }

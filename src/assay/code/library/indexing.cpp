@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
-
 #include "assay/base/name_words.h"
 #include "assay/code/library/effects.h"
 
@@ -12,10 +10,10 @@ namespace assay::code {
 namespace {
 
 bool is_of_names(const Object* key) {
-  const List* list = as<List>(key);
-  if (list == nullptr) return as<Text>(key) || as<Names>(key);
+  const auto* list = as<List>(key);
+  if (list == nullptr) return is<Text>(key) || is<Names>(key);
   return std::ranges::any_of(list->items,
-                             [](Value item) { return as<Text>(item) || as<Names>(item); });
+                             [](Value item) { return is<Text>(item) || as<Names>(item); });
 }
 
 std::string_view words_of_key(const Node& site) {
@@ -27,18 +25,18 @@ std::string_view words_of_key(const Node& site) {
 // `df[key]`: columns or rows, by what the key is.
 Keys keys_for_one(Value object, Value key, const Node& site) {
   const Data& data = *as<Data>(object);
-  if (is_of_names(key) || (data.is_frame && (as<Number>(key) || as<List>(key))))
+  if (is_of_names(key) || (data.is_frame && (is<Number>(key) || is<List>(key))))
     return {.object = object, .columns = key};
-  const Data* chooser = as<Data>(key);
-  if (as<Slice>(key) || as<Number>(key) || data.columns->is_lone() || data.is_summary() ||
+  const auto* chooser = as<Data>(key);
+  if (is<Slice>(key) || is<Number>(key) || data.columns->is_lone() || data.is_summary() ||
       (chooser && may_be_mask(*chooser, data))) {
     return {object, key};
   }
   const bool is_named_so = names_columns(words_of_key(site));
-  const bool is_one = chooser && chooser->shape <= Data::Shape::kOneRow;
+  const bool is_one = (chooser != nullptr) && chooser->shape <= Data::Shape::kOneRow;
   if (is_named_so || (data.is_frame && is_one)) return {.object = object, .columns = key};
-  const bool is_positions = !data.is_frame && chooser &&
-                            (chooser->shuffled_at ||
+  const bool is_positions = !data.is_frame && (chooser != nullptr) &&
+                            ((chooser->shuffled_at != nullptr) ||
                              std::ranges::any_of(chooser->rows->front().sides, &Side::is_followed));
   return {.object = object, .rows = key, .either = !is_positions};
 }
@@ -71,16 +69,16 @@ Data by_names(Heap& heap, const Data& data, const Names& names) {
 std::optional<Columns> by_position(Heap& heap, const Columns& columns, Value key) {
   if (const auto position = number_in(key))
     return Columns{.rest = heap.ledger.pick_position(columns, *position)};
-  if (const List* list = as<List>(key);
-      list && list->exact &&
-      std::ranges::all_of(list->items, [](Value one) { return number_in(one).has_value(); })) {
+  if (const auto* list = as<List>(key); list && list->exact) {
     Columns picked;
-    for (Value item : list->items)
-      picked.set(fmt::format("\1{}", *number_in(item)),
-                 heap.ledger.pick_position(columns, *number_in(item)));
+    for (Value item : list->items) {
+      const auto position = number_in(item);
+      if (!position) return std::nullopt;
+      picked.add_unnamed(heap.ledger.pick_position(columns, *position));
+    }
     return picked;
   }
-  const Slice* slice = as<Slice>(key);
+  const auto* slice = as<Slice>(key);
   if (slice == nullptr || slice->step != nullptr) return std::nullopt;
   const auto start = slice->start == nullptr ? 0.0 : number_in(slice->start);
   if (!start || (slice->stop != nullptr && !number_in(slice->stop))) return std::nullopt;
@@ -90,9 +88,9 @@ std::optional<Columns> by_position(Heap& heap, const Columns& columns, Value key
 // `data["train"]` of an archive or a dict that was loaded.
 std::optional<Data> named_part(Interpreter& in, Value object, Value key, const Node& site) {
   const Data& data = *as<Data>(object);
-  const Called called = part_named_by(text_in(key).value_or(""));
-  if (called == Called::kNothing || data.is_frame || data.is_summary() ||
-      data.columns->find(*text_in(key)))
+  const std::string_view name = text_in(key).value_or("");
+  const Called called = part_named_by(name);
+  if (called == Called::kNothing || data.is_frame || data.is_summary() || data.columns->find(name))
     return std::nullopt;
   const Cut* cut = in.heap.rows.cut(mix(print_of(data.rows), 0x6e70),
                                     {.kind = Cut::Kind::kOpaque, .site = &site});
@@ -103,10 +101,8 @@ std::optional<Data> named_part(Interpreter& in, Value object, Value key, const N
 
 // `df[args.target]`
 bool names_the_target(Value key, const Node& site) {
-  if (key == nullptr || key->varies ||
-      !(as<Data>(key) || as<Symbol>(key) || (as<Text>(key) && !text_in(key))))
-    return false;
-  return NameWords(words_of_key(site)).has("target,label");
+  const bool is_unknown = is<Data>(key) || is<Symbol>(key) || (is<Text>(key) && !text_in(key));
+  return is_unknown && !key->varies && NameWords(words_of_key(site)).has("target,label");
 }
 
 Value data_item(Interpreter& in, const Keys& keys, const Node& site) {
@@ -124,7 +120,7 @@ Value data_item(Interpreter& in, const Keys& keys, const Node& site) {
     data = keys.either ? some_rows(in.heap, select_columns(in, data, keys.rows, false),
                                    in.heap.print(keys.rows), site, keys.rows->varies)
                        : select_rows(in, data, keys.rows, site);
-  } else if (text_in(keys.columns) || (as<Text>(keys.columns) && !data.is_summary())) {
+  } else if (text_in(keys.columns) || (is<Text>(keys.columns) && !data.is_summary())) {
     data.frame = keys.object;
     data.column = text_in(keys.columns).value_or("");
   }
@@ -137,7 +133,7 @@ Value step_of(Interpreter& in, const Estimator& pipeline, Value key) {
     if (text_in(key) == step.name) return step.estimator;
   }
   if (!pipeline.steps.empty() && number_in(key) == -1) return pipeline.steps.back().estimator;
-  const Slice* slice = as<Slice>(key);
+  const auto* slice = as<Slice>(key);
   if (slice == nullptr || pipeline.steps.empty() || number_in(slice->stop) != -1)
     return in.unknown();
   Estimator front = pipeline;
@@ -148,20 +144,20 @@ Value step_of(Interpreter& in, const Estimator& pipeline, Value key) {
 }  // namespace
 
 Keys keys_for(Value object, std::span<const Value> keys, const Node& site) {
-  const Method* accessor = as<Method>(object);
+  const auto* accessor = as<Method>(object);
   if (accessor != nullptr) object = accessor->receiver;
-  if (!as<Data>(object) || keys.empty()) return {object};
+  if (!is<Data>(object) || keys.empty()) return {object};
   if (accessor == nullptr && keys.size() == 1) return keys_for_one(object, keys[0], site);
   const auto is_no_key = [](Value key) {
-    return is_whole(key) || as<None>(key) ||
-           (as<Symbol>(key) && as<Symbol>(key)->path.ends_with("newaxis"));
+    return is_whole(key) || is<None>(key) ||
+           (is<Symbol>(key) && as<Symbol>(key)->path.ends_with("newaxis"));
   };
   Keys found{.object = object, .rows = is_no_key(keys[0]) ? nullptr : keys[0]};
   found.by_position = accessor == nullptr || accessor->name.starts_with('i');
   const auto columns = std::ranges::find_if_not(keys.subspan(1), is_no_key);
   if (columns != keys.end()) found.columns = *columns;
   // Of three axes, we cannot tell which the columns are.
-  if (keys.size() > 2 && !as<None>(keys.back())) found.by_position = false;
+  if (keys.size() > 2 && !is<None>(keys.back())) found.by_position = false;
   return found;
 }
 
@@ -172,7 +168,7 @@ Data select_columns(Interpreter& in, const Data& data, Value key, bool is_by_pos
     return with_columns(heap, data,
                         {.rest = heap.ledger.pick(*data.columns, std::string(*name)),
                          .only_numbers = data.columns->only_numbers});
-  if (const Names* names = as<Names>(key)) return by_names(heap, data, *names);
+  if (const auto* names = as<Names>(key)) return by_names(heap, data, *names);
   if (const auto names = texts_in(key); names && !names->empty())
     return with_columns(heap, data, heap.ledger.pick(*data.columns, *names));
   if (is_by_position && !data.columns->is_lone()) {
@@ -180,7 +176,7 @@ Data select_columns(Interpreter& in, const Data& data, Value key, bool is_by_pos
       return with_columns(heap, data, std::move(*columns));
   }
   Columns columns = *blurred(heap, data).columns;
-  if (as<Text>(key) || as<Number>(key)) columns.open.clear();
+  if (is<Text>(key) || is<Number>(key)) columns.open.clear();
   const std::optional<Data> chooser = data_in(heap, key);
   if (chooser && chooser->is_summary()) columns.mark(chooser->columns->all_marks());
   return with_columns(heap, data, std::move(columns));
@@ -188,19 +184,19 @@ Data select_columns(Interpreter& in, const Data& data, Value key, bool is_by_pos
 
 Value get_item(Interpreter& in, Value object, std::span<const Value> keys, const Node& site) {
   if (keys.empty()) return in.unknown();
-  if (const Symbol* symbol = as<Symbol>(object)) {
+  if (const auto* symbol = as<Symbol>(object)) {
     if (symbol->path == "numpy.c_" || symbol->path == "numpy.r_") {
       return in.heap.make(
           concatenated(in, {{keys.begin(), keys.end()}}, symbol->path == "numpy.c_", {site, "r_"}));
     }
     object = in.unknown(in.heap.print(object));
   }
-  if (const Estimator* pipeline = as<Estimator>(object)) return step_of(in, *pipeline, keys[0]);
-  if (as<Namespace>(object) && in.member(object, "__getitem__")) {
+  if (const auto* pipeline = as<Estimator>(object)) return step_of(in, *pipeline, keys[0]);
+  if (is<Namespace>(object) && member(object, "__getitem__")) {
     return in.call_method(object, "__getitem__", {.site = site, .positional = {keys[0]}});
   }
   const Keys found = keys_for(object, keys, site);
-  if (as<Data>(found.object)) return data_item(in, found, site);
+  if (is<Data>(found.object)) return data_item(in, found, site);
   return container_item(
       in, object, keys.size() == 1 ? keys[0] : in.heap.list({keys.begin(), keys.end()}), site);
 }

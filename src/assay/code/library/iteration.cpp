@@ -49,13 +49,13 @@ Value item_of_data(Interpreter& in, const Data& data, Print print, const Node& s
 }
 
 Value taken_up(Interpreter& in, Value item, int depth) {
-  if (const List* tuple = as<List>(item); tuple && depth < 3 && tuple->exact &&
+  if (const auto* tuple = as<List>(item); (tuple != nullptr) && depth < 3 && tuple->exact &&
                                           tuple->items.size() <= kLongestTuple && !texts_in(item)) {
     List copy = *tuple;
     for (Value& part : copy.items) part = taken_up(in, part, depth + 1);
     if (copy.items != as<List>(item)->items) return in.heap.make(std::move(copy));
   }
-  if (as<Number>(item) || (as<Text>(item) && !text_in(item))) {
+  if (is<Number>(item) || (is<Text>(item) && !text_in(item))) {
     item = varying(in.heap, item->content, in.heap.print(item));
   }
   // What an earlier loop collected differs from item to item too.
@@ -72,23 +72,23 @@ Value taken_up(Interpreter& in, Value item, int depth) {
 
 List library_items(Interpreter& in, Value iterable, const Node& site) {
   Heap& heap = in.heap;
-  if (const List* list = as<List>(iterable)) return *list;
-  if (const Folds* folds = as<Folds>(iterable)) return {{fold_indices(heap, *folds)}, false};
-  if (const Dict* dict = as<Dict>(iterable)) {
+  if (const auto* list = as<List>(iterable)) return *list;
+  if (const auto* folds = as<Folds>(iterable)) return {{fold_indices(heap, *folds)}, false};
+  if (const auto* dict = as<Dict>(iterable)) {
     List keys{.exact = dict->exact};
     for (const auto& entry : dict->entries) keys.items.push_back(entry.first);
     return keys;
   }
   const Print print = mix(heap.print(iterable), 0x6974);
-  if (const Data* data = as<Data>(iterable)) return {{item_of_data(in, *data, print, site)}, false};
-  const Names* names = as<Names>(iterable);
+  if (const auto* data = as<Data>(iterable)) return {{item_of_data(in, *data, print, site)}, false};
+  const auto* names = as<Names>(iterable);
   if (names != nullptr && names->of && names->of->open.empty() && names->marks.empty()) {
     List known;
     for (const NamedFlow& column : names->of->named)
       known.items.push_back(heap.text(heap.keep(column.name)));
     if (!known.items.empty()) return known;
   }
-  if (names != nullptr || as<Text>(iterable)) return {{varying(heap, Text{}, print)}, false};
+  if (names != nullptr || is<Text>(iterable)) return {{varying(heap, Text{}, print)}, false};
   return {{varying(heap, new_source(heap, print, Data::Shape::kRows, Variation::pending()), print)},
           false};
 }

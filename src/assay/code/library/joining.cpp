@@ -83,7 +83,7 @@ Data concatenated(Interpreter& in, const List& items, bool along_columns, const 
     const auto first = std::find_if(parts.begin(), second,
                                     [&](const Data& one) { return repeats_rows(one, *second); });
     // Copies that were made before have their own line.
-    if (first == second || whole.columns->all_marks().first(Mark::Kind::kCopies)) continue;
+    if (first == second || (whole.columns->all_marks().has(Mark::Kind::kCopies))) continue;
     return with_copies(in.heap, whole,
                        covers(first->rows, second->rows) ? second->rows : first->rows, call);
   }
@@ -98,18 +98,18 @@ Value joining_call(Interpreter& in, Op op, const Call& call) {
     return in.heap.make(adds_rows ? with_copies(in.heap, data, data.rows, call) : derived(data));
   }
   if (op == Op::kAppend) {
-    List parts{{in.as_given(call.argument(0, {"arr"})),
-                in.as_given(call.argument(1, {"other", "values"}))}};
+    const List parts{{in.as_given(call.argument(0, {"arr"})),
+                      in.as_given(call.argument(1, {"other", "values"}))}};
     return in.heap.make(concatenated(in, parts, is_along_columns(call, 2), call));
   }
   Value given = in.as_given(call.argument(0, {"objs", "tup", "blocks"}));
-  const List parts = as<Dict>(given) ? *as<List>(in.call_method(given, "values", {call.site}))
+  const List parts = is<Dict>(given) ? *as<List>(in.call_method(given, "values", {call.site}))
                                      : library_items(in, given, call.site);
-  if (as<Data>(given)) return in.heap.make(derived(*as<Data>(given)));
+  if (is<Data>(given)) return in.heap.make(derived(*as<Data>(given)));
   bool along_columns = op == Op::kStackColumns || (op == Op::kConcat && is_along_columns(call, 1));
   // hstack puts arrays of one dimension end to end.
-  if (call.name == "hstack" && parts.items.size() > 1 && as<Data>(parts.items[0]) &&
-      as<Data>(parts.items[1])) {
+  if (call.name == "hstack" && parts.items.size() > 1 && is<Data>(parts.items[0]) &&
+      is<Data>(parts.items[1])) {
     const Data& first = *as<Data>(parts.items[0]);
     const Data& second = *as<Data>(parts.items[1]);
     along_columns = first.columns != second.columns &&

@@ -22,7 +22,7 @@ void set_library_attribute(Interpreter& in, Value object, const Node& attribute,
 
 // indexing.cpp and storing.cpp
 Value get_item(Interpreter& in, Value object, std::span<const Value> keys, const Node& site);
-void set_item(Interpreter& in, Value object, std::span<const Value> keys, Value value,
+void set_item(Interpreter& in, Value object, std::span<const Value> subscripts, Value value,
               const Node& site);
 
 // operators.cpp. `right` is null for a unary one.

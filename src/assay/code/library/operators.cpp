@@ -38,20 +38,22 @@ Value of_numbers(Heap& heap, std::string_view sign, const Number& a, const Numbe
 
 // `a is None`, `a == "x"` and `a in ["x", "y"]`, where what is known decides them.
 std::optional<bool> sameness(Value left, Value right, bool within) {
-  if (const Dict* dict = as<Dict>(right); within && dict && dict->exact && text_in(left)) {
+  if (const auto* dict = as<Dict>(right);
+      within && (dict != nullptr) && dict->exact && text_in(left)) {
     return std::ranges::any_of(
         dict->entries, [&](const auto& entry) { return text_in(entry.first) == text_in(left); });
   }
   if (within) {
-    const auto options = as<List>(right) ? texts_in(right) : std::nullopt;
-    if (!options || !text_in(left)) return std::nullopt;
-    return std::ranges::count(*options, *text_in(left)) != 0;
+    const auto options = is<List>(right) ? texts_in(right) : std::nullopt;
+    const auto text = text_in(left);
+    if (!options || !text) return std::nullopt;
+    return std::ranges::count(*options, *text) != 0;
   }
   if (text_in(left) && text_in(right)) return text_in(left) == text_in(right);
-  if (!as<None>(right)) return std::nullopt;
-  const Data* data = as<Data>(left);
+  if (!is<None>(right)) return std::nullopt;
+  const auto* data = as<Data>(left);
   if (data != nullptr && is_blank(*data)) return std::nullopt;
-  return as<None>(left) != nullptr;
+  return is<None>(left);
 }
 
 Print subject_of_test(Heap& heap, Value tested, const Data& data, bool& is_split_column) {
@@ -75,11 +77,11 @@ std::optional<double> threshold_in(const Object* value) {
 // `a < b` and `a >= b` are the two sides of one cut.
 std::optional<Side> comparison_side(Heap& heap, const Node& test, Value left, Value right) {
   std::string sign(test.text);
-  if (!as<Data>(left) || (as<Data>(left)->is_summary() && as<Data>(right))) {
+  if (!is<Data>(left) || (as<Data>(left)->is_summary() && is<Data>(right))) {
     std::swap(left, right);
     if (sign[0] == '<' || sign[0] == '>') sign[0] = sign[0] == '<' ? '>' : '<';
   }
-  const Data* data = as<Data>(left);
+  const auto* data = as<Data>(left);
   const bool is_equality = sign == "==" || sign == "!=";
   if (data == nullptr || (!is_equality && sign[0] != '<' && sign[0] != '>')) return std::nullopt;
   const bool is_random = data->shape == Data::Shape::kMadeUp && data->shuffled_at != nullptr;
@@ -115,7 +117,7 @@ Value of_data(Interpreter& in, const Node& operation, Value left, Value right) {
   const std::string_view sign = operation.text;
   std::vector<Data> operands;
   for (Value operand : {left, right}) {
-    if (as<Data>(operand)) operands.push_back(*as<Data>(operand));
+    if (is<Data>(operand)) operands.push_back(*as<Data>(operand));
   }
   if (sign == "+" && operands.size() == 2 && operands[0].is_list && operands[1].is_list) {
     Data both = concatenated(in, {{left, right}}, false, {operation, "+"});
@@ -134,8 +136,8 @@ Value of_data(Interpreter& in, const Node& operation, Value left, Value right) {
   if ((sign == "&" || sign == "|") && operands.size() == 2) {
     result.mask = compound_side(in.heap, operation, left, right);
   }
-  const Data* tested = as<Data>(left);
-  if (sign == "==" && tested && tested->mask && number_in(right)) {
+  const auto* tested = as<Data>(left);
+  if (sign == "==" && (tested != nullptr) && tested->mask && number_in(right)) {
     result.mask = number_in(right) == 0 ? other_side(*tested->mask) : *tested->mask;
   }
   return in.heap.make(result);
@@ -143,17 +145,17 @@ Value of_data(Interpreter& in, const Node& operation, Value left, Value right) {
 
 Value of_lists(Interpreter& in, const Node& operation, Value left, Value right) {
   const std::string_view sign = operation.text;
-  const Names* names = as<Names>(left) ? as<Names>(left) : as<Names>(right);
+  const auto* names = is<Names>(left) ? as<Names>(left) : as<Names>(right);
   if (names != nullptr) {
     return in.heap.make(
-        without_names(in.heap, *names, sign == "-" && as<Names>(left) ? right : nullptr));
+        without_names(in.heap, *names, sign == "-" && is<Names>(left) ? right : nullptr));
   }
-  if (as<List>(left) && as<List>(right) && sign == "+") {
+  if (is<List>(left) && is<List>(right) && sign == "+") {
     Value sum = in.heap.make(left->content);
     in.call_method(sum, "extend", {.site = operation, .positional = {right}});
     return sum;
   }
-  Value list = as<List>(left) ? left : right;
+  Value list = is<List>(left) ? left : right;
   const auto other = data_in(in.heap, list == left ? right : left);
   const auto own = data_in(in.heap, list);
   if (other && own) return in.heap.make(combined(in.heap, std::vector{*own, *other}));
@@ -169,12 +171,20 @@ Value of_lists(Interpreter& in, const Node& operation, Value left, Value right) 
   return in.heap.make(List{as<List>(list)->items, false});
 }
 
+// A message or a path, not a column with a suffix.
+bool makes_text(std::string_view sign, Value left, Value right) {
+  if (sign == "%") return is<Text>(left);
+  const auto is_cell = [](Value value) { return is<Data>(value) && !is_blank(*as<Data>(value)); };
+  return (sign == "+" || sign == "/") && (is<Text>(left) || is<Text>(right)) && !is_cell(left) &&
+         !is_cell(right);
+}
+
 Value unary(Interpreter& in, const Node& operation, Value operand) {
   if (operation.text == "not") {
     const auto truth = truth_of(operand);
     return in.heap.number(truth ? std::optional<double>(!*truth) : std::nullopt);
   }
-  if (const Number* number = as<Number>(operand)) {
+  if (const auto* number = as<Number>(operand)) {
     if (operation.text == "+") return operand;
     if (operation.text != "-") return in.heap.number(std::nullopt);
     if (number->value) return in.heap.number(0 - *number->value);
@@ -182,7 +192,7 @@ Value unary(Interpreter& in, const Node& operation, Value operand) {
         Number{.length_of = number->length_of, .is_scaled = number->is_scaled, .negated = true});
   }
   const std::optional<Data> data = data_in(in.heap, operand);
-  if (!data) return as<Names>(operand) ? in.heap.make(Names{}) : in.heap.number(std::nullopt);
+  if (!data) return is<Names>(operand) ? in.heap.make(Names{}) : in.heap.number(std::nullopt);
   Data result = derived(*data);
   if (operation.text == "~") result.mask = other_side(mask_side(in.heap, operand, operation));
   Value value = in.heap.make(result);
@@ -196,8 +206,13 @@ Value joined_text(Heap& heap, std::span<const Value> pieces) {
   constexpr size_t kLongestName = 1000;
   std::string text;
   for (Value piece : pieces) {
-    if (!text_in(piece) && !number_in(piece)) return heap.text(std::nullopt);
-    text += text_in(piece) ? std::string(*text_in(piece)) : fmt::format("{}", *number_in(piece));
+    if (const auto words = text_in(piece)) {
+      text += *words;
+    } else if (const auto number = number_in(piece)) {
+      text += fmt::format("{}", *number);
+    } else {
+      return heap.text(std::nullopt);
+    }
   }
   return heap.text(text.size() > kLongestName ? std::nullopt : std::optional(heap.keep(text)));
 }
@@ -205,7 +220,7 @@ Value joined_text(Heap& heap, std::span<const Value> pieces) {
 Value apply_operator(Interpreter& in, const Node& operation, Value left, Value right) {
   if (right == nullptr) return unary(in, operation, left);
   const std::string_view sign = operation.text;
-  if (as<Number>(left) && as<Number>(right))
+  if (is<Number>(left) && is<Number>(right))
     return of_numbers(in.heap, sign, *as<Number>(left), *as<Number>(right));
   const bool is_membership = sign == "in" || sign == "not in";
   const bool is_negative = sign == "!=" || sign == "is not" || sign == "not in";
@@ -214,17 +229,12 @@ Value apply_operator(Interpreter& in, const Node& operation, Value left, Value r
       return in.heap.number(*same != is_negative);
     if (is_membership || sign.starts_with("is")) return in.heap.number(std::nullopt);
   }
-  if (as<Text>(left) && as<Text>(right) && sign == "+")
+  if (is<Text>(left) && is<Text>(right) && sign == "+")
     return joined_text(in.heap, std::vector{left, right});
-  const auto is_cell = [](Value value) { return as<Data>(value) && !is_blank(*as<Data>(value)); };
-  if ((as<Text>(left) && sign == "%") ||
-      ((as<Text>(left) || as<Text>(right)) && (sign == "+" || sign == "/") && !is_cell(left) &&
-       !is_cell(right))) {
-    return in.heap.text(std::nullopt);
-  }
-  const auto is_list = [](Value value) { return as<List>(value) || as<Names>(value); };
+  if (makes_text(sign, left, right)) return in.heap.text(std::nullopt);
+  const auto is_list = [](Value value) { return is<List>(value) || as<Names>(value); };
   if (is_list(left) || is_list(right)) return of_lists(in, operation, left, right);
-  if (as<Data>(left) || as<Data>(right)) return of_data(in, operation, left, right);
+  if (is<Data>(left) || is<Data>(right)) return of_data(in, operation, left, right);
   return in.heap.number(std::nullopt);
 }
 

@@ -22,7 +22,7 @@ Data with_arguments(Interpreter& in, const Data& data, const Call& call) {
 Data filled(Interpreter& in, const Data& data, const Call& call) {
   const auto method = text_in(call.keyword("method"));
   if (method == "bfill" || method == "backfill") return backfilled(in.heap, data, call);
-  const Dict* by_column = as<Dict>(call.argument(1, {"value"}));
+  const auto* by_column = as<Dict>(call.argument(1, {"value"}));
   if (by_column == nullptr || !by_column->exact || data.columns->is_lone())
     return with_arguments(in, data, call);
   Data result = derived(data);
@@ -57,7 +57,7 @@ Data membership(Interpreter& in, const Data& data, const Call& call) {
       members ? sides_apart(members->rows, data.rows) : std::vector<Side>();
   if (!sides.empty()) flags.mask = sides.back();
   flags.keeps_copies_together =
-      members && !members->columns->all_marks().first(Mark::Kind::kCopies);
+      members && (members->columns->all_marks().first(Mark::Kind::kCopies) == nullptr);
   return flags;
 }
 
@@ -82,7 +82,7 @@ Data applied(Interpreter& in, const Data& data, Value function, const Call& call
   if (by_row && given.shape == Data::Shape::kRows) given.shape = Data::Shape::kOneRow;
   if (by_row && given.is_summary()) given.shape = Data::Shape::kStatistic;
   Call inner = call.with({in.heap.make(given)});
-  if (const List* more = as<List>(call.keyword("args")))
+  if (const auto* more = as<List>(call.keyword("args")))
     inner.positional.insert(inner.positional.end(), more->items.begin(), more->items.end());
   for (const auto& keyword : call.keywords) {
     if (keyword.first != "axis" && keyword.first != "args") inner.keywords.push_back(keyword);
@@ -111,14 +111,14 @@ Data applied(Interpreter& in, const Data& data, Value function, const Call& call
 Data mapped_by(Interpreter& in, Op op, const Data& data, const Call& call) {
   Value function = call.argument(1, {"func", "arg"});
   if (data.windowed) return statistic_of(in, data, call);
-  if (as<Function>(function) || as<Method>(function) || as<Symbol>(function)) {
+  if (is<Function>(function) || is<Method>(function) || is<Symbol>(function)) {
     const bool by_row = !data.grouped_by &&
                         (op == Op::kElementwise || (call.name != "transform" &&
                                                     (!data.is_frame || is_along_columns(call, 2))));
     return applied(in, data, function, call, by_row);
   }
   // A lookup table: only what is in it matters, not which rows it was made of.
-  Marks marks = flow_in(in.heap, function).marks.without(Mark::Kind::kColumn);
+  const Marks marks = flow_in(in.heap, function).marks.without(Mark::Kind::kColumn);
   Columns columns = *data.columns;
   columns.mark(marks);
   return with_columns(in.heap, data, std::move(columns));
@@ -129,9 +129,9 @@ Data mapped_by(Interpreter& in, Op op, const Data& data, const Call& call) {
 Value rowwise_call(Interpreter& in, Op op, const Call& call) {
   Heap& heap = in.heap;
   Value first = call.argument(0);
-  if (as<Names>(first) || (op <= Op::kToArray && as<Number>(first)))
+  if (is<Names>(first) || (op <= Op::kToArray && is<Number>(first)))
     return heap.make(first->content);
-  if (op <= Op::kToArray && as<List>(first) && texts_in(first) && !as<List>(first)->items.empty())
+  if (op <= Op::kToArray && is<List>(first) && texts_in(first) && !as<List>(first)->items.empty())
     return first;
   Data data = subject_of(in, call);
   switch (op) {

@@ -76,7 +76,7 @@ Marks try_again(Interpreter& in, const Data& predictions, const Node& site, Tria
 Value score_estimator(Interpreter& in, Op op, const Call& call) {
   const Training rows = training_in(in, call, 1);
   // Displays of decision boundaries and partial dependence are given no labels.
-  if (!as<Data>(rows.labels)) return in.unknown();
+  if (!is<Data>(rows.labels)) return in.unknown();
   const size_t first = in.trace.trials.size();
   Value score = in.call_method(in.as_given(call.argument(0, {"estimator"})), "score",
                                call.with({rows.features}));
@@ -95,11 +95,11 @@ Value booster(Interpreter& in, const Call& call) {
 }
 
 Training booster_training(Interpreter& in, const Call& call) {
-  const Data* first = as<Data>(call.argument(0));
+  const auto* first = as<Data>(call.argument(0));
   Value set = first != nullptr && first->labels != nullptr
                   ? call.argument(0)
                   : in.as_given(call.argument(1, {"dtrain", "train_set", "pool"}));
-  Value labels = as<Data>(set) ? as<Data>(set)->labels : nullptr;
+  Value labels = is<Data>(set) ? as<Data>(set)->labels : nullptr;
   return {set, labels != nullptr ? labels : in.unknown()};
 }
 
@@ -155,8 +155,8 @@ Value cross_validate(Interpreter& in, Value estimator, Training training, Value 
                      const Call& call) {
   Heap& heap = in.heap;
   const Data features = as_data(heap, training.features);
-  if (const List* listed = as<List>(splitter); listed && !listed->exact) splitter = nullptr;
-  const Cut* cut = as<Folds>(splitter) ? as<Folds>(splitter)->cut
+  if (const auto* listed = as<List>(splitter); listed && !listed->exact) splitter = nullptr;
+  const Cut* cut = is<Folds>(splitter) ? as<Folds>(splitter)->cut
                                        : fold_cut(heap, splitter, features.rows, call.site);
   const auto side_of = [&](Value whole, int side) {
     Value part = heap.make(narrowed(heap, as_data(heap, whole), {cut, side}));

@@ -9,7 +9,7 @@ namespace assay::code {
 namespace {
 
 Value bound_value(Value value) {
-  return as<None>(value) || number_in(value) == 0 ? nullptr : value;
+  return is<None>(value) || number_in(value) == 0 ? nullptr : value;
 }
 
 Bound bound_of(Heap& heap, Value value) { return {heap.print(value), number_in(value)}; }
@@ -28,7 +28,7 @@ bool are_separate_sources(const std::vector<Piece>& pieces) {
 std::optional<size_t> seam_at(const Data& data, Value bound) {
   constexpr double kLongestPreview = 30;
   const std::vector<Piece>& pieces = *data.rows;
-  const Number* number = as<Number>(bound);
+  const auto* number = as<Number>(bound);
   if (data.order != 0 || bound->varies || !are_separate_sources(pieces)) return std::nullopt;
   if (number != nullptr &&
       (number->is_scaled || std::abs(number->value.value_or(1e9)) <= kLongestPreview)) {
@@ -89,14 +89,14 @@ bool may_be_mask(const Data& key, const Data& data) {
 }
 
 bool is_whole(const Object* key) {
-  const Slice* slice = as<Slice>(key);
-  return slice != nullptr && !bound_value(slice->start) &&
-         (!slice->stop || as<None>(slice->stop)) &&
-         (!slice->step || std::abs(number_in(slice->step).value_or(0)) == 1);
+  const auto* slice = as<Slice>(key);
+  return slice != nullptr && (bound_value(slice->start) == nullptr) &&
+         ((slice->stop == nullptr) || is<None>(slice->stop)) &&
+         ((slice->step == nullptr) || std::abs(number_in(slice->step).value_or(0)) == 1);
 }
 
 Side mask_side(Heap& heap, Value mask, const Node& site) {
-  const Data* data = as<Data>(mask);
+  const auto* data = as<Data>(mask);
   if (data != nullptr && data->mask) return *data->mask;
   const Print print = heap.print(mask);
   return {heap.rows.cut(print, {.kind = Cut::Kind::kFilter,
@@ -110,7 +110,7 @@ Side mask_side(Heap& heap, Value mask, const Node& site) {
 Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const Node& site) {
   Heap& heap = in.heap;
   Value start = bound_value(slice.start);
-  Value stop = as<None>(slice.stop) ? nullptr : slice.stop;
+  Value stop = is<None>(slice.stop) ? nullptr : slice.stop;
   if (data.shape == Data::Shape::kOneRow || data.shape == Data::Shape::kStatistic) {
     return some_rows(heap, blurred(heap, data), mix(heap.print(start), heap.print(stop)), site);
   }
@@ -118,7 +118,7 @@ Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const N
   if (strides)
     return some_rows(heap, data,
                      mix(mix(heap.print(start), heap.print(stop)), heap.print(slice.step)), site);
-  const Number* length = as<Number>(stop);
+  const auto* length = as<Number>(stop);
   if (length != nullptr && length->length_of == data.rows && !length->negated) stop = nullptr;
   if (start == nullptr && stop == nullptr) return derived(data);
   const auto seam = seam_at(data, start != nullptr ? start : stop);
@@ -143,7 +143,7 @@ Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const N
   Data part = narrowed(
       heap, data, {heap.rows.cut(mix(cut.subject, mix(cut.start.print, cut.stop.print)), cut), 0});
   const auto moves_by_one = [](Value bound) {
-    return as<Number>(bound) && bound->varies && !as<Number>(bound)->is_scaled;
+    return is<Number>(bound) && bound->varies && !as<Number>(bound)->is_scaled;
   };
   part.is_window = moves_by_one(start) && moves_by_one(stop);
   return part;
@@ -151,12 +151,12 @@ Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const N
 
 Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site) {
   Heap& heap = in.heap;
-  if (const Slice* slice = as<Slice>(key)) return select_slice(in, data, *slice, site);
+  if (const auto* slice = as<Slice>(key)) return select_slice(in, data, *slice, site);
   if (data.shape == Data::Shape::kOneRow)
     return some_rows(heap, blurred(heap, data), heap.print(key), site);
   const std::optional<Data> chooser = data_in(heap, key);
   if (data.is_summary() && chooser && !chooser->mask) {
-    Data found = combined(heap, std::vector{data, *chooser});
+    const Data found = combined(heap, std::vector{data, *chooser});
     return found.is_summary() ? found : without_origins(heap, found);
   }
   if (data.shape == Data::Shape::kStatistic) return derived(data);
@@ -174,7 +174,7 @@ Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site)
   if (picked && picked->rows == data.rows && chooser->shape == Data::Shape::kOneRow) picked.reset();
   if (!picked) picked = some_rows(heap, data, heap.print(key), site, key->varies);
   const bool is_one =
-      as<Number>(key) || (chooser && (chooser->shape == Data::Shape::kOneRow ||
+      is<Number>(key) || (chooser && (chooser->shape == Data::Shape::kOneRow ||
                                       (chooser->shape == Data::Shape::kMadeUp && key->varies)));
   // `loaded[0]` is as likely a table as a row.
   if (is_one && picked->shape == Data::Shape::kRows && !(is_blank(data) && number_in(key)))

@@ -81,7 +81,7 @@ Value frame(Interpreter& in, const Call& call) {
     data = with_columns(in.heap, data,
                         source ? Columns{.named = {{source->name, data.columns->rest}}}
                                : in.heap.ledger.unknown_columns(data.columns->rest.marks));
-  } else if (names != nullptr && !(as<Names>(names) && as<Names>(names)->of)) {
+  } else if (names != nullptr && !(is<Names>(names) && as<Names>(names)->of)) {
     const bool are_known = texts && std::ranges::all_of(*texts, [&](const std::string& name) {
                              return data.columns->find(name) != nullptr;
                            });
@@ -95,13 +95,13 @@ Value frame(Interpreter& in, const Call& call) {
 
 // A dataset class of the script's own is taken to hold its features first, then its labels.
 Training examples_in(Interpreter& in, Value dataset) {
-  const Namespace* instance = as<Namespace>(dataset);
+  const auto* instance = as<Namespace>(dataset);
   if (instance == nullptr)
-    return {in.as_given(dataset), as<Data>(dataset) ? as<Data>(dataset)->labels : nullptr};
+    return {in.as_given(dataset), is<Data>(dataset) ? as<Data>(dataset)->labels : nullptr};
   std::map<uint32_t, Value> held;
   for (const auto& [name, variable] : instance->scope->variables) {
     Value value = as<Variable>(variable)->value;
-    if (as<Data>(value) && as<Data>(value)->shape == Data::Shape::kRows) held[value->age] = value;
+    if (is<Data>(value) && as<Data>(value)->shape == Data::Shape::kRows) held[value->age] = value;
   }
   if (held.empty()) return {in.unknown(), nullptr};
   // It may hold the whole table, and pick the columns row by row.

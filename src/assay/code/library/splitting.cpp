@@ -47,8 +47,8 @@ Value train_test_split(Interpreter& in, const Call& call) {
     if (call.positional.empty() || !only_keywords_unknown) return call_unknown(in, call);
   }
   const Data first = as_data(heap, call.positional[0]);
-  const bool shuffles =
-      truth_of(call.keyword("shuffle")).value_or(!call.keyword("shuffle") && !call.has_more);
+  const bool shuffles = truth_of(call.keyword("shuffle"))
+                            .value_or((call.keyword("shuffle") == nullptr) && !call.has_more);
   const Cut* cut = drawn_cut(heap, first.rows, call,
                              {.kind = Cut::Kind::kDrawn,
                               .site = &call.site,
@@ -72,10 +72,11 @@ Value train_test_split(Interpreter& in, const Call& call) {
 
 Value random_split(Interpreter& in, const Call& call) {
   const Data whole = subject_of(in, call);
-  const List* sizes = as<List>(call.argument(1, {"lengths"}));
+  const auto* sizes = as<List>(call.argument(1, {"lengths"}));
   const Cut* cut = drawn_cut(in.heap, whole.rows, call,
                              {.kind = Cut::Kind::kDrawn, .site = &call.site, .shuffled = true}, {});
   std::vector<Value> parts;
+  parts.reserve((sizes != nullptr && sizes->exact ? sizes->items.size() : 2));
   for (size_t side = 0; side < (sizes != nullptr && sizes->exact ? sizes->items.size() : 2);
        ++side) {
     parts.push_back(in.heap.make(narrowed(in.heap, whole, {cut, static_cast<int>(side)})));
@@ -101,7 +102,7 @@ Value sampled(Interpreter& in, Op op, const Call& call) {
                              {size});
   const bool takes_all =
       !replaces && (number_in(call.keyword("frac")) == 1 ||
-                    (as<Number>(size) && as<Number>(size)->length_of == first.rows) ||
+                    (is<Number>(size) && as<Number>(size)->length_of == first.rows) ||
                     (op == Op::kResample && size == nullptr));
   std::vector<Value> samples;
   for (size_t at = 0; at < count; ++at) {
@@ -121,9 +122,9 @@ Value shuffle(Interpreter& in, Op op, const Call& call) {
       call.keyword("random_state") ? in.heap.print(call.keyword("random_state")) : in.heap.unique();
   std::vector<Value> results;
   for (Value input : call.positional) {
-    if (!results.empty() && !as<Data>(input) && !as<List>(input)) break;
+    if (!results.empty() && !is<Data>(input) && !is<List>(input)) break;
     const Data data = shuffled(as_data(in.heap, input), call, order);
-    if (op == Op::kShuffleInPlace && !texts_in(input) && !as<None>(input))
+    if (op == Op::kShuffleInPlace && !texts_in(input) && !is<None>(input))
       in.heap.change(input, data);
     results.push_back(like(in.heap, input, data, order));
   }
@@ -131,7 +132,7 @@ Value shuffle(Interpreter& in, Op op, const Call& call) {
 }
 
 Value split_at(Interpreter& in, const Data& data, const Call& call) {
-  const List* bounds = as<List>(call.argument(1, {"indices_or_sections"}));
+  const auto* bounds = as<List>(call.argument(1, {"indices_or_sections"}));
   if (is_along_columns(call, 2))
     return in.heap.make(List{{in.heap.make(blurred(in.heap, data))}, false});
   if (bounds == nullptr || !bounds->exact) return call_unknown(in, call);
@@ -160,11 +161,11 @@ Data end_of(Interpreter& in, Op op, const Data& data, const Call& call) {
 }  // namespace
 
 bool is_fixed_seed(const Object* seed) {
-  return seed != nullptr && !(as<Data>(seed) && as<Data>(seed)->is_simulated);
+  return seed != nullptr && !(is<Data>(seed) && as<Data>(seed)->is_simulated);
 }
 
 const Cut* fold_cut(Heap& heap, Value splitter, Rows rows, const Node& site) {
-  const Estimator* folds = as<Estimator>(splitter);
+  const auto* folds = as<Estimator>(splitter);
   const bool shuffles = folds != nullptr && folds->shuffles;
   const Cut cut{.kind = Cut::Kind::kFold,
                 .site = &site,

@@ -14,8 +14,8 @@ bool is_one_sample(const Data& data) { return data.shape == Data::Shape::kOneRow
 bool is_origin_of_time(const Data& data, const Call& call) {
   const Mark* column = data.columns->rest.recodes.first(Mark::Kind::kColumn);
   return (call.name == "min" || call.name == "max") &&
-         (data.columns->rest.marks.first(Mark::Kind::kDate) ||
-          (column && names_a_time(column->name)));
+         ((data.columns->rest.marks.has(Mark::Kind::kDate)) ||
+          ((column != nullptr) && names_a_time(column->name)));
 }
 
 bool is_supervised_test(std::string_view name) {
@@ -51,24 +51,24 @@ Data ungrouped(Data data) {
 }
 
 Data across_each_row(Heap& heap, const Data& data) {
-  Flow flow = data.columns->flat();
+  const Flow flow = data.columns->flat();
   return with_flow(heap, data, {flow.marks, data.columns->is_lone() ? flow.recodes : Marks()});
 }
 
 Value statistic(Interpreter& in, const Call& call) {
   Value first = call.argument(0);
-  if (as<Function>(call.keyword("key"))) in.call_as_tuner(call.keyword("key"), call.site);
+  if (is<Function>(call.keyword("key"))) in.call_as_tuner(call.keyword("key"), call.site);
   const bool is_builtin_of_several = call.positional.size() > 1 &&
                                      call.site[0].kind == Syntax::kName &&
                                      (call.name == "min" || call.name == "max");
   const std::optional<Data> data = is_builtin_of_several
                                        ? data_in(in.heap, in.heap.list(call.positional))
                                        : data_in(in.heap, first);
-  if (!data) return as<Dict>(first) ? in.heap.text(std::nullopt) : in.heap.number(std::nullopt);
+  if (!data) return is<Dict>(first) ? in.heap.text(std::nullopt) : in.heap.number(std::nullopt);
   if (is_builtin_of_several) return in.heap.make(across_each_row(in.heap, *data));
-  const List* list = as<List>(first);
+  const auto* list = as<List>(first);
   // The mean of several models' predictions, or of several columns, is still one value a row.
-  if (list != nullptr && !data->is_summary() && as<Data>(list->items[0]) &&
+  if (list != nullptr && !data->is_summary() && is<Data>(list->items[0]) &&
       as<Data>(list->items[0])->shape == Data::Shape::kRows) {
     return in.heap.make(across_each_row(in.heap, *data));
   }
@@ -114,12 +114,12 @@ Data grouped(Interpreter& in, const Data& data, const Call& call) {
 // `agg({"y": "mean"})` and `agg(rate=("y", "mean"))` name their columns.
 Data aggregated(Interpreter& in, Data data, const Call& call) {
   std::vector<std::string> names;
-  if (const Dict* by_column = as<Dict>(call.argument(1))) {
+  if (const auto* by_column = as<Dict>(call.argument(1))) {
     for (const auto& entry : by_column->entries)
       names.emplace_back(text_in(entry.first).value_or(""));
   }
   for (const auto& keyword : call.keywords) {
-    const List* pair = as<List>(keyword.second);
+    const auto* pair = as<List>(keyword.second);
     if (pair != nullptr && !pair->items.empty())
       names.emplace_back(text_in(pair->items[0]).value_or(""));
   }
@@ -132,7 +132,7 @@ Value transformed(Interpreter& in, const Data& data, const Call& call) {
   const auto name = text_in(call.argument(1, {"func"}));
   if (!name) return rowwise_call(in, Op::kApply, call);
   Value result = in.call_method(call.positional[0], *name, call.with({}));
-  const Data* statistic = as<Data>(result);
+  const auto* statistic = as<Data>(result);
   if (statistic == nullptr || !statistic->is_summary()) return result;
   Columns columns = *without_origins(in.heap, data).columns;
   columns.mark(statistic->columns->all_marks());
@@ -180,7 +180,7 @@ Data statistic_of(Interpreter& in, const Data& data, const Call& call) {
                     ? data.columns->all_marks().without(Mark::Kind::kColumn)
                     : earlier_statistics(data);
   const bool is_harmless = data.of_missing || is_origin_of_time(data, call) ||
-                           (data.shape == Data::Shape::kMadeUp && !data.shuffled_at);
+                           (data.shape == Data::Shape::kMadeUp && (data.shuffled_at == nullptr));
   if (!is_harmless) marks.add(learned_from(heap, data, call, false));
   return summary(heap, marks,
                  data.grouped_by ? Data::Shape::kSummaryTable : Data::Shape::kStatistic);
@@ -196,12 +196,12 @@ Value statistic_call(Interpreter& in, Op op, const Call& call) {
       return inventory(in, data, call);
     case Op::kBins:
       // A count of bins takes its edges from the data.
-      if (!as<Number>(call.argument(1, {"bins"}))) return rowwise_call(in, Op::kCombine, call);
+      if (!is<Number>(call.argument(1, {"bins"}))) return rowwise_call(in, Op::kCombine, call);
       [[fallthrough]];
     case Op::kWholeColumn: {
       Value result = in.heap.make(normalised(in, data, call));
-      const bool returns_its_parameter =
-          (call.name == "boxcox" || call.name == "yeojohnson") && !call.argument(1, {"lmbda"});
+      const bool returns_its_parameter = (call.name == "boxcox" || call.name == "yeojohnson") &&
+                                         (call.argument(1, {"lmbda"}) == nullptr);
       if (!returns_its_parameter && !call.is_set("retbins")) return result;
       return in.heap.list({result, in.heap.make(statistic_of(in, data, call.with({})))});
     }

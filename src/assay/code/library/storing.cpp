@@ -36,7 +36,7 @@ Data with_named(Interpreter& in, const Data& data, const Keys& keys,
     }
     if (keys.rows != nullptr) {
       flow.add(heap.ledger.pick(*data.columns, name));
-      if (as<Data>(keys.rows) && as<Data>(keys.rows)->mask) flow.add(flow_in(heap, keys.rows));
+      if (is<Data>(keys.rows) && as<Data>(keys.rows)->mask) flow.add(flow_in(heap, keys.rows));
     }
     changed = with_column(heap, changed, name, std::move(flow), site);
   }
@@ -46,7 +46,7 @@ Data with_named(Interpreter& in, const Data& data, const Keys& keys,
 }  // namespace
 
 Flow flow_in(Heap& heap, Value value) {
-  const std::optional<Data> data = as<Symbol>(value) ? std::nullopt : data_in(heap, value);
+  const std::optional<Data> data = is<Symbol>(value) ? std::nullopt : data_in(heap, value);
   if (!data) return {.is_constant = true};
   Flow flow = data->columns->flat();
   if (!data->is_summary()) return flow;
@@ -73,7 +73,7 @@ void update(Heap& heap, Value value, const Data& data, const Node& site) {
   after.column = before.column;
   after.called = before.called;
   heap.change(value, after);
-  const Data* frame = as<Data>(before.frame);
+  const auto* frame = as<Data>(before.frame);
   if (frame == nullptr) return;
   const Flow flow = data.columns->flat();
   heap.change(before.frame,
@@ -86,13 +86,13 @@ void set_item(Interpreter& in, Value object, std::span<const Value> subscripts, 
               const Node& site) {
   Heap& heap = in.heap;
   const Keys keys = keys_for(object, subscripts, site);
-  if (!as<Data>(keys.object)) {
+  if (!is<Data>(keys.object)) {
     if (subscripts.empty()) return;
     set_container_item(
         in, object,
         subscripts.size() == 1 ? subscripts[0] : heap.list({subscripts.begin(), subscripts.end()}),
         value);
-    if (!as<Data>(value)) object->varies |= value->varies;
+    if (!is<Data>(value)) object->varies |= value->varies;
     return;
   }
   Data data = *as<Data>(keys.object);
@@ -112,7 +112,7 @@ void set_item(Interpreter& in, Value object, std::span<const Value> subscripts, 
     return;
   }
   Marks marks = flow_in(heap, value).marks;
-  if (as<Data>(keys.rows) && as<Data>(keys.rows)->mask) marks.add(flow_in(heap, keys.rows).marks);
+  if (is<Data>(keys.rows) && as<Data>(keys.rows)->mask) marks.add(flow_in(heap, keys.rows).marks);
   update(heap, keys.object,
          with_spread(heap, data, marks, as<Names>(keys.columns),
                      keys.columns == nullptr && !keys.either),

@@ -9,9 +9,9 @@ namespace assay::code {
 namespace {
 
 bool is_negative(const Object* periods) {
-  if (const Number* number = as<Number>(periods))
+  if (const auto* number = as<Number>(periods))
     return number->value ? *number->value < 0 : number->negated;
-  return as<Data>(periods) && as<Data>(periods)->negated;
+  return is<Data>(periods) && as<Data>(periods)->negated;
 }
 
 Data reaching(Heap& heap, const Data& data, Mark::Kind kind, const Call& call) {
@@ -25,7 +25,7 @@ Data reaching(Heap& heap, const Data& data, Mark::Kind kind, const Call& call) {
 Data shifted(Heap& heap, const Data& data, const Call& call) {
   Value periods = call.argument(1, {"periods", "shift"});
   if (number_in(periods) == 0 || is_along_columns(call, Call::kByNameOnly)) return derived(data);
-  Data moved = without_origins(heap, data);
+  const Data moved = without_origins(heap, data);
   if (is_negative(periods)) return reaching(heap, moved, Mark::Kind::kLaterRows, call);
   // A lag of the label is how a past label is used: it undoes the lead that made the label.
   Columns columns = *moved.columns;

@@ -27,7 +27,7 @@ Value loss_of(Interpreter& in, const Call& call) {
   if (!output) return in.unknown();
   Marks marks = output->columns->all_marks().only(Mark::Kind::kForward);
   if (!marks.empty()) in.forward_passes[marks.last()->trial].labels = call.argument(1, {"target"});
-  if (const Data* score = as<Data>(score_predictions(in, call)))
+  if (const auto* score = as<Data>(score_predictions(in, call)))
     marks.add(score->columns->rest.marks);
   return in.heap.make(summary(in.heap, marks));
 }
@@ -35,7 +35,7 @@ Value loss_of(Interpreter& in, const Call& call) {
 Value backward(Interpreter& in, const Call& call) {
   const Marks passes = subject_of(in, call).columns->all_marks().only(Mark::Kind::kForward);
   const ForwardPass pass = passes.empty() ? ForwardPass() : in.forward_passes[passes.last()->trial];
-  if (pass.network == nullptr || !as<Estimator>(pass.network) ||
+  if (pass.network == nullptr || !is<Estimator>(pass.network) ||
       is_blank(*as<Data>(pass.features))) {
     in.say_not_checked(
         call.site, "This training loop was not followed: its network or its data is out of sight.");

@@ -42,7 +42,7 @@ Charge charge_of_learning(const Mark& mark, const Trace& trace, const Trial& tri
   if (supervised) severity = static_cast<Severity>(static_cast<int>(severity) + 1);
   const bool in_folds = is_in_folds(trial);
   std::string_view fate = is_shown ? "scored" : "predicted";
-  if (trial.use == Trial::Use::kMonitored) fate = "used to validate the model";
+  if (trial.use == Trial::Use::kMonitored) fate = "validated on";
   return {
       .site = mark.site,
       .severity = severity,

@@ -5,40 +5,41 @@
 namespace assay::code {
 namespace {
 
-using Related = std::vector<std::pair<std::string_view, const Node*>>;
+Charge charge_of_lead(const Mark& mark, bool certain, const Related& story) {
+  const std::string step = mark.name == "rolling" ? "A centred window" : "A negative " + mark.name;
+  return {.site = mark.site,
+          .severity = certain ? Severity::kCritical : Severity::kMedium,
+          .basis = certain ? Basis::kProved : Basis::kSuspected,
+          .message = fmt::format("{} takes values from later rows, and {} the features.", step,
+                                 certain ? "reaches" : "may reach"),
+          .related = story,
+          .evidence = {{"step", mark.name}}};
+}
+
+Charge charge_of_backfill(const Mark& mark, bool is_in_time, const Related& story) {
+  return {.site = mark.site,
+          .severity = is_in_time ? Severity::kHigh : Severity::kMedium,
+          .basis = Basis::kSuspected,
+          .message = fmt::format("{} gives a feature values from later rows. If the rows are in "
+                                 "order of time, those were not yet known.",
+                                 mark.name == "fillna" ? "A backward fill" : mark.name),
+          .remedy = "Use earlier rows alone: fill forward, or smooth with a trailing window.",
+          .related = story,
+          .evidence = {{"step", mark.name}}};
+}
 
 void charge_later_rows(const Fit& fit, const Related& story, std::vector<Charge>& charges) {
+  using enum Mark::Kind;
   const Marks features = marks_on(fit.features);
   const Marks labels = fit.labels ? marks_on(*fit.labels) : Marks();
-  const bool is_in_time = fit.features.is_in_time || features.first(Mark::Kind::kEarlierRows) ||
-                          features.first(Mark::Kind::kLaterRows) ||
-                          labels.first(Mark::Kind::kLaterRows) || features.first(Mark::Kind::kDate);
+  const bool is_in_time = fit.features.is_in_time || labels.has(kLaterRows) ||
+                          features.has(kEarlierRows) || features.has(kLaterRows) ||
+                          features.has(kDate);
   for (const auto& [mark, certain] : features) {
+    if (mark->kind == kBackfill) charges.push_back(charge_of_backfill(*mark, is_in_time, story));
     // Where we cannot tell which columns were picked, the one that made the label was left out.
-    if (!certain && labels.has(mark)) continue;
-    if (mark->kind == Mark::Kind::kLaterRows) {
-      charges.push_back(
-          {.site = mark->site,
-           .severity = certain ? Severity::kCritical : Severity::kMedium,
-           .basis = certain ? Basis::kProved : Basis::kSuspected,
-           .message = fmt::format(
-               "{} takes values from later rows, and {} the features.",
-               mark->name == "rolling" ? "A centred window" : "A negative " + mark->name,
-               certain ? "reaches" : "may reach"),
-           .related = story,
-           .evidence = {{"step", mark->name}}});
-    } else if (mark->kind == Mark::Kind::kBackfill) {
-      charges.push_back(
-          {.site = mark->site,
-           .severity = is_in_time ? Severity::kHigh : Severity::kMedium,
-           .basis = Basis::kSuspected,
-           .message = fmt::format("{} gives a feature values from later rows. If the rows are in "
-                                  "order of time, those were not yet known.",
-                                  mark->name == "fillna" ? "A backward fill" : mark->name),
-           .remedy = "Use earlier rows alone: fill forward, or smooth with a trailing window.",
-           .related = story,
-           .evidence = {{"step", mark->name}}});
-    }
+    if (mark->kind == kLaterRows && (certain || !labels.has(mark)))
+      charges.push_back(charge_of_lead(*mark, certain, story));
   }
 }
 

@@ -1,9 +1,22 @@
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "assay/code/rules/trials.h"
 
 namespace assay::code {
 namespace {
+
+bool is_of_test_alone(const Mark& mark, const Fit& fit, const Trial& trial) {
+  const bool prepares = mark.is_learned() || mark.kind == Mark::Kind::kVocabulary;
+  if (!prepares || mark.is_of_a_model || mark.through) return false;
+  const auto is_of_the_training_file = [&](const Piece& piece) {
+    return std::ranges::count(*trial.features.rows, piece.source, &Piece::source) == 0 &&
+           std::ranges::count(*fit.rows, piece.source, &Piece::source) != 0;
+  };
+  return relate(mark.rows, trial.features.rows, Filters::kAreIndependent) == Relation::kOverlap &&
+         !overlap(mark.rows, fit.rows) && std::ranges::none_of(*mark.rows, is_of_the_training_file);
+}
 
 Charge charge_of_refit(const Mark& mark, const Trace& trace, const Trial& trial) {
   Charge charge{.site = mark.site,
@@ -46,13 +59,7 @@ std::vector<Charge> check_refit(const Trace& trace) {
     const Marks in_training = marks_on(fit.features);
     for (const Held& held : marks_on(trial.features)) {
       const Mark& mark = *held.mark;
-      if ((!mark.is_learned() && mark.kind != Mark::Kind::kVocabulary) || mark.is_of_a_model ||
-          mark.through)
-        continue;
-      const bool is_of_test_alone =
-          relate(mark.rows, trial.features.rows, Filters::kAreIndependent) == Relation::kOverlap &&
-          !overlap(mark.rows, fit.rows);
-      if (is_of_test_alone && !in_training.has(&mark))
+      if (!in_training.has(&mark) && is_of_test_alone(mark, fit, trial))
         charges.push_back(charge_of_refit(mark, trace, trial));
     }
   }

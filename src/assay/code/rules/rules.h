@@ -4,14 +4,17 @@
 
 namespace assay::code {
 
+// Lines, each with its role in a finding.
+using Related = std::vector<std::pair<std::string_view, const Node*>>;
+
 // A finding whose places are still nodes.
 struct Charge {
   const Node* site;
   Severity severity;
   Basis basis;
   std::string message;
-  std::string remedy{};                                             // Empty: the rule's.
-  std::vector<std::pair<std::string_view, const Node*>> related{};  // A null is left out.
+  std::string remedy{};  // Empty: the rule's.
+  Related related{};     // A null is left out.
   Evidence evidence{};
   std::vector<std::string> columns{};
 };

@@ -115,7 +115,7 @@ bool is_independent_of(const Trace& trace, const HeldOutSet& set, const HeldOutS
   if (other.first_choice == nullptr) return true;
   // Of two that both chose, the outer or else the later one is reported.
   if (chooser.cross_validated != other.first_choice->cross_validated)
-    return chooser.cross_validated && other.last_score;
+    return chooser.cross_validated && (other.last_score != nullptr);
   return other.last_score > set.last_score;
 }
 

@@ -31,6 +31,7 @@ class HonestScores {
 std::optional<Charge> judge_overlap(const Trace& trace, const Trial& trial,
                                     const HonestScores& honest) {
   const Fit& fit = trace.fits[trial.fit];
+  if (fit.is_baseline) return std::nullopt;
   const bool is_claimed = trial.claims.held_out && !trial.claims.in_sample;
   const bool is_validation = trial.use == Trial::Use::kMonitored;
   Charge charge{.site = trial.site,

@@ -9,16 +9,15 @@ namespace {
 std::optional<TargetTrace> target_in(const Flow& flow, const Marks& targets) {
   const Marks shared = flow.marks.shared_with(targets);
   if (shared.empty()) return std::nullopt;
-  const Mark* target = shared.last();
   for (const Held& held : flow.marks) {
     const Mark& made = *held.mark;
     if (made.kind != Mark::Kind::kColumn || !made.inputs || targets.has(&made)) continue;
     const bool rewrites_target =
         std::ranges::any_of(targets, [&](const Held& one) { return one.mark->name == made.name; });
     if (!rewrites_target && !made.inputs->rest.marks.shared_with(targets).empty())
-      return {{target, &made}};
+      return {{targets.last(), shared.last(), &made}};
   }
-  return {{target, nullptr}};
+  return {{targets.last(), shared.last(), nullptr}};
 }
 
 }  // namespace
@@ -87,8 +86,7 @@ Marks marks_on(const Data& data) {
   });
 }
 
-std::vector<std::pair<std::string_view, const Node*>> story_of(const Trace& trace,
-                                                               const Trial& trial) {
+Related story_of(const Trace& trace, const Trial& trial) {
   const std::optional<Cut>& split = trial.split;
   return {{"split", split ? split->site : nullptr},
           {"fit", trace.fits[trial.fit].site},
@@ -104,7 +102,7 @@ std::string describe_learner(const Mark& mark) {
 std::optional<TargetTrace> find_target(const Columns& columns, const Data& labels) {
   const Marks targets = labels.columns->flat().recodes;
   for (const Held& target : targets) {
-    if (columns.holds(*target.mark)) return {{target.mark, nullptr}};
+    if (columns.holds(*target.mark)) return {{targets.last(), target.mark, nullptr}};
   }
   for (const NamedFlow& column : columns.named) {
     if (const auto found = target_in(column.flow, targets)) return found;
@@ -115,7 +113,7 @@ std::optional<TargetTrace> find_target(const Columns& columns, const Data& label
 const Mark* copies_across_split(const Trace& trace, const Trial& trial) {
   const Fit& fit = trace.fits[trial.fit];
   // Repeating the features alone widens them; it makes no new examples.
-  if (fit.labels && !marks_on(*fit.labels).first(Mark::Kind::kCopies)) return nullptr;
+  if (fit.labels && (marks_on(*fit.labels).first(Mark::Kind::kCopies) == nullptr)) return nullptr;
   const std::optional<Cut>& split = trial.split;
   if (split && split->by_group) return nullptr;
   if (tried_on(trace, trial) != TriedOn::kHeldOutRows && !is_meant_as_held_out(trial.features))

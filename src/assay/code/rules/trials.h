@@ -23,8 +23,7 @@ bool uses_target(const Mark& mark, const Fit& fit);
 Marks marks_on(const Data& data);
 
 // The lines of the split, the fit and the evaluation.
-std::vector<std::pair<std::string_view, const Node*>> story_of(const Trace& trace,
-                                                               const Trial& trial);
+Related story_of(const Trace& trace, const Trial& trial);
 
 // "StandardScaler", or "mean()".
 std::string describe_learner(const Mark& mark);
@@ -32,7 +31,8 @@ std::string describe_learner(const Mark& mark);
 // How the target is among some columns.
 struct TargetTrace {
   const Mark* target;
-  const Mark* made;  // The first column made from it, if the target is not there itself.
+  const Mark* source;  // The target, or the one column that it was made from.
+  const Mark* made;    // The first column made from it, if the target is not there itself.
 };
 std::optional<TargetTrace> find_target(const Columns& columns, const Data& labels);
 
