@@ -1,6 +1,7 @@
 """Runs the named benchmarks, or all, and rewrites their sections of docs/benchmarks.md."""
 
 import importlib
+import os
 import re
 import sys
 from importlib.metadata import version
@@ -21,6 +22,7 @@ BENCHMARKS = [
     "memory",
     "scan_scenarios",
     "scan_speed",
+    "code_audit",
 ]
 NEED_PUBLIC_DATA = {"accuracy", "estimators", "suspects_public"}
 PEERS = ["lightgbm", "xgboost", "scikit-learn", "zekan", "targetleak", "pyarrow"]
@@ -46,6 +48,9 @@ def main(chosen: list[str]) -> None:
     for name in chosen or BENCHMARKS:
         if name in NEED_PUBLIC_DATA and not PUBLIC_DATA.is_dir():
             print(f"Skipping {name}: the public tables are not in ../shared/data.")
+            continue
+        if name == "code_audit" and "CODE_CORPUS" not in os.environ:
+            print(f"Skipping {name}: CODE_CORPUS names no checkout of its scripts.")
             continue
         sections[name] = importlib.import_module(name).measure()
         print(sections[name], flush=True)

@@ -1,7 +1,6 @@
 """Severities, comments that silence, imports between files, and limits."""
 
 import pytest
-
 from leaky_code import FIT, IMPORTS, LEAK, LEAK_LINE, LEAKY, RULE, SPLIT, TRAINING, notebook
 
 

@@ -63,8 +63,9 @@ Verdict verdict_of(const Rule& rule, Charge charge) {
 
 void keep_gravest(Verdicts& verdicts, const Verdicts::key_type& key, Verdict verdict) {
   const auto [entry, is_new] = verdicts.try_emplace(key, verdict);
-  if (!is_new && verdict.finding.severity > entry->second.finding.severity)
+  if (!is_new && verdict.finding.severity > entry->second.finding.severity) {
     entry->second = std::move(verdict);
+  }
 }
 
 void add_new(std::vector<NotChecked>& entries, std::span<const NotChecked> more,
@@ -91,8 +92,9 @@ void judge(const Trace& trace, Checked& checked) {
   }
   for (const Trial& trial : trace.trials) {
     const bool is_score = trial.use >= Trial::Use::kMonitored;
-    if (!is_score && (scored.contains(trial.prediction) || trial.use == Trial::Use::kCompared))
+    if (!is_score && (scored.contains(trial.prediction) || trial.use == Trial::Use::kCompared)) {
       continue;
+    }
     checked.evaluations.insert({location_of(*trial.site), location_of(*trace.fits[trial.fit].site),
                                 is_score, tried_on(trace, trial)});
   }
@@ -156,8 +158,9 @@ void check_scripts(std::span<const Script> scripts, Report& report) {
   std::set<std::string> said;
   for (size_t at = 0; at < scripts.size(); ++at) {
     code::Checked& checked = results[at];
-    for (auto& [key, verdict] : checked.verdicts)
+    for (auto& [key, verdict] : checked.verdicts) {
       code::keep_gravest(verdicts, key, std::move(verdict));
+    }
     evaluations.merge(checked.evaluations);
     code::add_new(not_checked, checked.not_checked, said);
     summary.lines += code::count_lines(scripts[at]);

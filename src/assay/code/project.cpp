@@ -28,8 +28,9 @@ std::vector<fs::path> places_of(const Script& importer, std::string_view module)
   fs::path folder = absolute_path_of(importer).parent_path();
   for (size_t up = 0; up < (dots == 0 ? kFoldersAbove + 1 : dots);
        ++up, folder = folder.parent_path()) {
-    if (dots == 0 || up + 1 == dots)
+    if (dots == 0 || up + 1 == dots) {
       places.push_back(relative.empty() ? folder : folder / relative);
+    }
     if (dots == 0) places.push_back(folder / "src" / relative);
   }
   return places;

@@ -124,8 +124,8 @@ std::vector<Value> Interpreter::parts_by_name(const Node& targets, Value value) 
     }
     Data part = whole->is_summary() ? derived(*whole) : blurred(heap, *whole);
     if (is_split && called != Called::kNothing && !whole->is_summary()) {
-      const Cut* cut =
-          heap.rows.cut(mix(print, 0x7370), {.kind = Cut::Kind::kOpaque, .site = &targets});
+      const Cut* cut = heap.rows.cut(mix(print, print_of("unpacked parts")),
+                                     {.kind = Cut::Kind::kOpaque, .site = &targets});
       part = narrowed(heap, part, {cut, static_cast<int>(called) - 1});
     } else if (whole->shape == Data::Shape::kRows) {
       part = some_rows(heap, part, own, targets);
@@ -144,7 +144,7 @@ Value Interpreter::augment(const Node& node) {
   if (is_in_summarised_loop() && is<Number>(after)) after = heap.number(std::nullopt);
   const auto* data = as<Data>(before);
   const bool in_place =
-      is<List>(before) || ((data != nullptr) && !data->is_summary() && is<Data>(after));
+      is<List>(before) || (data != nullptr && !data->is_summary() && is<Data>(after));
   if (in_place && node[0].kind == Syntax::kName && before != after) {
     heap.change(before, after->content);
     return before;

@@ -33,8 +33,9 @@ bool has_first_positions(const Columns& columns) {
 }  // namespace
 
 void Flow::add(const Flow& other) {
-  if (!other.is_constant)
+  if (!other.is_constant) {
     recodes = is_constant ? other.recodes : recodes.shared_with(other.recodes);
+  }
   is_constant &= other.is_constant;
   marks.add(other.marks);
 }
@@ -64,7 +65,7 @@ const Flow* Columns::find(std::string_view name) const {
 }
 
 bool Columns::has_dropped(std::string_view name) const {
-  return (find(name) == nullptr) && std::ranges::any_of(open, [&](const OpenTable& table) {
+  return find(name) == nullptr && std::ranges::any_of(open, [&](const OpenTable& table) {
            return std::ranges::count(table.dropped, name) != 0;
          });
 }
@@ -76,8 +77,9 @@ bool Columns::holds(const Mark& column) const {
       return holds_position(table, std::stod(column.name.substr(1)));
     }
     // A name that we do not know may be any that was dropped, but hardly an id.
-    if (column.name.starts_with(kUnknownSign))
+    if (column.name.starts_with(kUnknownSign)) {
       return !table.sliced && std::ranges::all_of(table.dropped, names_an_id);
+    }
     return !table.sliced && !find(column.name) &&
            std::ranges::none_of(table.dropped, [&](const std::string& name) {
              return name == column.name || (table.has_dummies && is_dummy_of(name, column.name));
@@ -160,8 +162,9 @@ Flow Ledger::pick(const Columns& columns, const std::string& name) {
   }
   Marks marks = columns.rest.marks;
   for (const NamedFlow& column : columns.named) {
-    if (columns.open.back().has_dummies && is_dummy_of(name, column.name))
+    if (columns.open.back().has_dummies && is_dummy_of(name, column.name)) {
       marks.add(column.flow.marks.without(Mark::Kind::kColumn));
+    }
   }
   return source_column(columns.open.back().id, name, std::move(marks));
 }

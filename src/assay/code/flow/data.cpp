@@ -43,8 +43,9 @@ std::optional<Data> data_of_list(Heap& heap, const List& list, int depth) {
   });
   Data whole = are_columns ? side_by_side(heap, parts) : stacked(heap, parts);
   if (list.exact) return whole;
-  if (!std::exchange(whole.is_part_of_a_row, false) && whole.shape == Shape::kOneRow)
+  if (!std::exchange(whole.is_part_of_a_row, false) && whole.shape == Shape::kOneRow) {
     whole.shape = Shape::kRows;
+  }
   whole.is_window = false;
   if (!most.is_window || most.rows->front().sides.empty()) return whole;
   const Node* slice = most.rows->front().sides.back().cut->site;
@@ -162,7 +163,7 @@ Data some_rows(Heap& heap, const Data& data, Print key, const Node& site, Variat
                 .site = &site,
                 .varies = varies,
                 .across_sources = data.rows->size() > 1};
-  return narrowed(heap, data, {heap.rows.cut(mix(key, 0x6f70), cut), 0});
+  return narrowed(heap, data, {heap.rows.cut(mix(key, print_of("some rows")), cut), 0});
 }
 
 Data combined(Heap& heap, std::span<const Data> operands) {
@@ -176,8 +177,9 @@ Data combined(Heap& heap, std::span<const Data> operands) {
     if (&operand == first) continue;
     const Columns& other = *operand.columns;
     Flow added = other.flat();
-    if (!other.open.empty() || operand.is_summary())
+    if (!other.open.empty() || operand.is_summary()) {
       added = {added.marks.without(Mark::Kind::kColumn)};
+    }
     added.is_constant |= operand.is_summary() || is_blank(operand);
     for (NamedFlow& column : columns.named) {
       const Flow* same = other.find(column.name);

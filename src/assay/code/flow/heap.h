@@ -28,7 +28,7 @@ class Heap {
   ColumnsPtr share(Columns columns);
 
   // A print that nothing else has.
-  Print unique() { return mix(++uniques_, 0x756e69); }
+  Print unique() { return mix(++uniques_, print_of("unique")); }
   Print print(Value value);
 
   void change(Value value, Content content);

@@ -118,18 +118,22 @@ class Interpreter {
     Variation varies{};
   };
 
-  // statements.cpp
+  // interpreter.cpp
   void run_guarded(const Node& site, const std::function<void()>& work);
-  Value run_module(const Program& program);
   void run_uncalled();
+
+  // statements.cpp
   void execute(const Node& statement);
   void execute_block(const Node& block);
   void note_claims(const Node& statement, size_t first_score);
+  Value define_function(const Node& node);
+  void define_class(const Node& node);
+
+  // imports.cpp
+  Value run_module(const Program& program);
   Value import_module(std::string_view name);
   void import(const Node& node);
   void import_from(const Node& node);
-  Value define_function(const Node& node);
-  void define_class(const Node& node);
 
   // assignments.cpp
   Value look_up(std::string_view name);
@@ -175,6 +179,8 @@ class Interpreter {
   Value absent_argument(std::string_view name, Value fallback, const Call& call);
   void leave_with(Value value);
   void yield(const Node& node);
+
+  // instances.cpp
   Value library_part(Value instance);
   Value instantiate(Value type, const Call& call);
   Value call_inherited(Value instance, std::string_view name, Call call);

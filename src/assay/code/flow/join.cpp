@@ -50,12 +50,15 @@ Content Join::of(const Content& preferred, const Content& other) {
   if (const auto* variable = std::get_if<Variable>(&preferred)) {
     return Variable{of(variable->value, std::get<Variable>(other).value), variable->is_local};
   }
-  if (const auto* data = std::get_if<Data>(&preferred))
+  if (const auto* data = std::get_if<Data>(&preferred)) {
     return of_data(*data, std::get<Data>(other));
-  if (const auto* list = std::get_if<List>(&preferred))
+  }
+  if (const auto* list = std::get_if<List>(&preferred)) {
     return of_lists(*list, std::get<List>(other));
-  if (const auto* dict = std::get_if<Dict>(&preferred))
+  }
+  if (const auto* dict = std::get_if<Dict>(&preferred)) {
     return of_dicts(*dict, std::get<Dict>(other));
+  }
   if (std::holds_alternative<Number>(preferred)) return Number{};
   if (std::holds_alternative<Text>(preferred)) return Text{};
   if (std::holds_alternative<Names>(preferred)) return Names{};

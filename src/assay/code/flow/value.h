@@ -25,29 +25,40 @@ struct Data {
   Rows rows;
   ColumnsPtr columns;
   Shape shape = Shape::kRows;
-  bool is_frame = false;               // A pandas DataFrame, for certain.
-  bool of_missing = false;             // It only tells which cells are missing.
-  bool windowed = false;               // Awaiting the statistic of `rolling` or the like.
-  bool is_window = false;              // A slice that moves with a loop.
-  bool is_error = false;               // Of predictions against their labels.
-  bool negated = false;                // It was just given a minus sign.
-  bool is_distinct = false;            // The distinct values of a column, such as ids.
-  bool is_list = false;                // Python's, so that `+` puts two end to end.
-  bool keeps_copies_together = false;  // A mask by id or index, which copies share.
-  bool is_filled_piecewise = false;
-  bool has_own_labels = false;  // Batches of inputs and labels.
   Called called = Called::kNothing;
+
+  // What it is.
+  bool is_frame = false;  // A pandas DataFrame, for certain.
+  bool is_list = false;   // Python's, so that `+` puts two end to end.
   bool is_simulated = false;
-  bool is_part_of_a_row = false;    // Such as a word of one text.
-  bool is_in_time = false;          // It was read or sorted with dates.
+  bool is_in_time = false;        // It was read or sorted with dates.
+  bool is_distinct = false;       // The distinct values of a column, such as ids.
+  bool is_window = false;         // A slice that moves with a loop.
+  bool is_part_of_a_row = false;  // Such as a word of one text.
+  bool is_filled_piecewise = false;
+  bool is_error = false;    // Of predictions against their labels.
+  bool of_missing = false;  // It only tells which cells are missing.
+  bool negated = false;     // It was just given a minus sign.
+
+  // What its next statistic is over.
+  bool windowed = false;
+  ColumnsPtr grouped_by{};
+
+  // As a mask: the rows for which it is true, and whether it goes by an id that copies share.
+  std::optional<Side> mask{};
+  bool keeps_copies_together = false;
+
+  // As a DMatrix, a loader or the like, whose labels may be out of sight.
+  bool has_own_labels = false;
+  Value labels = nullptr;
+
+  // As a column: its frame, which a change in place reaches.
+  Value frame = nullptr;
+  std::string_view column{};
+
   const Node* picked_at = nullptr;  // The line that last chose its columns.
   const Node* shuffled_at = nullptr;
-  Print order = 0;
-  ColumnsPtr grouped_by{};
-  std::optional<Side> mask{};  // The rows for which it is true.
-  Value labels = nullptr;      // Of a DMatrix or the like.
-  Value frame = nullptr;       // What it is a column of, which a change in place reaches.
-  std::string_view column{};
+  Print order = 0;  // 0 until it is shuffled.
 
   bool is_summary() const { return shape == Shape::kStatistic || shape == Shape::kSummaryTable; }
 };

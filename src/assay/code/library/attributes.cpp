@@ -38,8 +38,9 @@ Value data_attribute(Interpreter& in, Value object, const Node& attribute) {
   }
   if (name == "str") return heap.make(without_origins(heap, data));
   // Rows and columns may have changed places, and with them what was picked of either.
-  if (name == "T" && !data.columns->is_lone())
+  if (name == "T" && !data.columns->is_lone()) {
     return heap.make(some_rows(heap, data, heap.print(object), attribute));
+  }
   if (is_one_of(name, {"values", "T", "A", "dt", "cat", "codes"})) {
     Data same = derived(data);
     same.is_frame = false;
@@ -52,8 +53,9 @@ Value data_attribute(Interpreter& in, Value object, const Node& attribute) {
 
 Value search_attribute(Interpreter& in, const Estimator& search, std::string_view name) {
   if (name == "best_estimator_" && search.best != nullptr) return search.best;
-  if (name == "best_params_" && search.tuned_on)
+  if (name == "best_params_" && search.tuned_on) {
     return in.heap.make(summary(in.heap, Marks(search.tuned_on)));
+  }
   if (!name.starts_with("best_score") || !search.search) return nullptr;
   Trial shown = in.trace.trials[*search.search];
   shown.use = Trial::Use::kScored;

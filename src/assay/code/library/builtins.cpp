@@ -49,8 +49,9 @@ Value zipped(Interpreter& in, std::span<const List> sequences) {
   tuples.exact = count != SIZE_MAX;
   for (size_t at = 0; at < std::min(count, longest); ++at) {
     std::vector<Value> tuple;
-    for (const List& sequence : sequences)
+    for (const List& sequence : sequences) {
       tuple.push_back(sequence.items[at % sequence.items.size()]);
+    }
     tuples.items.push_back(in.heap.list(std::move(tuple)));
   }
   return in.heap.make(std::move(tuples));
@@ -122,8 +123,9 @@ Value text(Interpreter& in, const Call& call) {
 
 Value mapped(Interpreter& in, const Call& call) {
   List results = in.items_of(in.as_given(call.argument(1)), call.site);
-  for (Value& item : results.items)
+  for (Value& item : results.items) {
     item = in.call(in.as_given(call.argument(0)), call.with({item}));
+  }
   return in.heap.make(std::move(results));
 }
 
@@ -153,8 +155,9 @@ Value save(Interpreter& in, const Call& call) {
   const bool path_is_first = call.name == "save";
   Value path = call.argument(path_is_first ? 0 : 1, {"path_or_buf", "path", "filename"});
   Value content = call.argument(path_is_first ? 1 : 0);
-  if (path != nullptr && content != nullptr && !path->varies)
+  if (path != nullptr && content != nullptr && !path->varies) {
     in.files[in.heap.print(path)] = clone_of(in.heap, content);
+  }
   return nullptr;
 }
 
@@ -166,15 +169,17 @@ Value attribute_by_name(Interpreter& in, const Call& call) {
     return in.heap.make(Symbol{in.heap.keep(submodule(symbol->path, *name))});
   }
   Value found = member(object, *name);
-  if (found == nullptr && is<Namespace>(object) && call.positional.size() > 2)
+  if (found == nullptr && is<Namespace>(object) && call.positional.size() > 2) {
     return call.positional[2];
+  }
   return found != nullptr && !is<Function>(found) ? found : in.heap.make(Method{object, *name});
 }
 
 Value tune(Interpreter& in, const Call& call) {
   for (Value argument : call.all_arguments()) {
-    if (is<Function>(argument) || is<Method>(argument) || is<Namespace>(argument))
+    if (is<Function>(argument) || is<Method>(argument) || is<Namespace>(argument)) {
       in.call_as_tuner(argument, call.site);
+    }
   }
   return in.heap.make(Dict{.exact = false});
 }

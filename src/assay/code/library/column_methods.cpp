@@ -29,8 +29,8 @@ Data without_columns(Interpreter& in, const Data& data, Value unwanted) {
 
 Data dropped(Interpreter& in, Data data, const Call& call) {
   Value labels = in.as_given(call.argument(1, {"columns", "labels", "index"}));
-  const bool of_columns = (call.keyword("columns") != nullptr) || is_along_columns(call, 2) ||
-                          (texts_in(labels) && (call.keyword("index") == nullptr));
+  const bool of_columns = call.keyword("columns") != nullptr || is_along_columns(call, 2) ||
+                          (texts_in(labels) && call.keyword("index") == nullptr);
   data.picked_at = of_columns ? &call.site : data.picked_at;
   return of_columns ? without_columns(in, data, labels) : drop_rows(in, data, labels, call.site);
 }

@@ -41,8 +41,9 @@ Value pipeline_call(Interpreter& in, Op op, const Estimator& pipeline, const Cal
   if (training.labels != nullptr) inner.positional.push_back(training.labels);
   // `model__eval_set=...` goes to the step untransformed.
   for (const auto& [name, value] : call.keywords) {
-    if (const size_t at = name.rfind("__"); at != std::string_view::npos)
+    if (const size_t at = name.rfind("__"); at != std::string_view::npos) {
       inner.keywords.emplace_back(name.substr(at + 2), value);
+    }
   }
   const size_t first_fit = in.trace.fits.size();
   Value result = in.call_method(last, call.name, inner);
@@ -66,8 +67,9 @@ Value parallel_call(Interpreter& in, Op op, const Estimator& composite, const Ca
       taken = select_columns(in, whole, step.columns, true);
       const auto names = texts_in(step.columns);
       if (!names) remainder = *blurred(in.heap, whole).columns;
-      for (const std::string& name : names.value_or(std::vector<std::string>()))
+      for (const std::string& name : names.value_or(std::vector<std::string>())) {
         remainder.drop(name);
+      }
     }
     if (text_in(step.estimator) == "drop") continue;
     Value result = pass_through(in, step.estimator, {in.heap.make(taken), training.labels},
@@ -84,8 +86,9 @@ Value parallel_call(Interpreter& in, Op op, const Estimator& composite, const Ca
 Value search_call(Interpreter& in, Op op, Estimator search, const Call& call) {
   Call inner = call;
   inner.positional.erase(inner.positional.begin());
-  if (op != Op::kFit)
+  if (op != Op::kFit) {
     return in.call_method(search.best ? search.best : search.steps[0].estimator, call.name, inner);
+  }
   const Training training = training_in(in, call, 1);
   const size_t first = in.trace.trials.size();
   cross_validate(in, search.steps[0].estimator, training, search.splitter, call);
@@ -106,8 +109,9 @@ Value search_call(Interpreter& in, Op op, Estimator search, const Call& call) {
     best->tuned_on = search.tuned_on;
   }
   in.call_method(search.best, "fit", inner);
-  if (search.search)
+  if (search.search) {
     in.trace.fits[in.trace.trials[*search.search].fit].settings = in.trace.fits.back().settings;
+  }
   in.heap.change(call.positional[0], std::move(search));
   return call.positional[0];
 }

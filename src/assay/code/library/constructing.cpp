@@ -17,8 +17,9 @@ bool is_stopping_option(std::string_view name, Value value) {
 }
 
 bool holds_stopper(Value value, int depth) {
-  if (const auto* callback = as<Estimator>(value))
+  if (const auto* callback = as<Estimator>(value)) {
     return callback->role == Op::kStopper && callback->stops_early;
+  }
   if (depth == 2) return false;
   if (const auto* list = as<List>(value)) {
     return std::ranges::any_of(list->items,
@@ -33,8 +34,9 @@ bool holds_stopper(Value value, int depth) {
 Marks learned_by_layers(Value value) {
   Marks marks;
   for (Value layer : is<List>(value) ? as<List>(value)->items : std::vector{value}) {
-    if (const auto* output = as<Data>(layer))
+    if (const auto* output = as<Data>(layer)) {
       marks.add(output->columns->all_marks().only(Mark::Kind::kFitted));
+    }
     const auto* step = as<Estimator>(layer);
     if (step != nullptr && step->learned != nullptr && !step->fit) marks.add(step->learned);
   }
@@ -61,8 +63,9 @@ std::vector<Step> steps_in(Interpreter& in, Op role, const Call& call) {
   steps.reserve(items.items.size());
   for (Value item : items.items) steps.push_back(step_in(item, takes_columns));
   Value remainder = call.keyword("remainder");
-  if (remainder != nullptr && text_in(remainder) != "drop")
+  if (remainder != nullptr && text_in(remainder) != "drop") {
     steps.push_back({.estimator = remainder});
+  }
   return steps;
 }
 
@@ -96,8 +99,9 @@ Value clone_within(Heap& heap, Value value, int depth) {
   Content content = value->content;
   if (auto* data = std::get_if<Data>(&content)) *data = derived(*data);
   if (auto* estimator = std::get_if<Estimator>(&content); estimator && depth < kDeepestNesting) {
-    for (Step& step : estimator->steps)
+    for (Step& step : estimator->steps) {
       step.estimator = clone_within(heap, step.estimator, depth + 1);
+    }
   }
   Value copy = heap.make(std::move(content));
   copy->print = heap.print(value);
@@ -171,8 +175,9 @@ Value construct(Interpreter& in, Op role, const Call& call) {
       made.labels = call.argument(0, {"endog"});
       made.features = call.argument(1, {"exog"});
       // A series that is forecast from its own past.
-      if (!is<Data>(made.features) && made.labels != nullptr)
+      if (!is<Data>(made.features) && made.labels != nullptr) {
         made.features = in.heap.make(with_flow(in.heap, as_data(in.heap, made.labels), {}));
+      }
       break;
     case Op::kFormulaModel:
       read_formula(in, made, call);
@@ -201,7 +206,7 @@ Value construct(Interpreter& in, Op role, const Call& call) {
     default:
       // CatBoost keeps its best round on the evaluation set unless it is told not to.
       made.stops_early |=
-          call.name.starts_with("CatBoost") && (call.keyword("use_best_model") == nullptr);
+          call.name.starts_with("CatBoost") && call.keyword("use_best_model") == nullptr;
       break;
   }
   return in.heap.make(std::move(made));

@@ -86,8 +86,9 @@ Value as_next_item(Interpreter& in, const List& list, Value item, const Call& ca
   const Data* previous =
       list.items.empty() || !list.items.back()->varies ? nullptr : as<Data>(list.items.back());
   if (!next || !previous || next->shape != Data::Shape::kOneRow || previous->shape != next->shape ||
-      previous->rows != next->rows)
+      previous->rows != next->rows) {
     return item;
+  }
   Value copy = in.heap.make(with_copies(in.heap, *next, next->rows, call));
   copy->varies = item->varies;
   return copy;
@@ -116,8 +117,9 @@ Value list_method(Interpreter& in, const Call& call) {
   } else if (call.name != "sort" && call.name != "reverse") {
     return call.name == "index" || call.name == "count" ? in.heap.number(std::nullopt) : nullptr;
   }
-  if (list.items.size() > kLongestList)
+  if (list.items.size() > kLongestList) {
     list = {{list.items.begin(), list.items.begin() + kLongestList}, false};
+  }
   in.heap.change(receiver, std::move(list));
   return result;
 }
@@ -132,8 +134,9 @@ Value dict_method(Interpreter& in, const Call& call) {
   }
   if (call.name == "update") {
     const auto* more = as<Dict>(call.argument(1));
-    for (const auto& [key, value] : more ? more->entries : Dict().entries)
+    for (const auto& [key, value] : more ? more->entries : Dict().entries) {
       put(in.heap, dict, key, value);
+    }
     for (const auto& [key, value] : call.keywords) put(in.heap, dict, in.heap.text(key), value);
     in.heap.change(receiver, std::move(dict));
     receiver->varies |= call.varies;
@@ -142,8 +145,9 @@ Value dict_method(Interpreter& in, const Call& call) {
   List items{.exact = dict.exact};
   for (const auto& [key, value] : dict.entries) {
     if (call.name == "items") items.items.push_back(in.heap.list({key, value}));
-    if (call.name == "keys" || call.name == "values")
+    if (call.name == "keys" || call.name == "values") {
       items.items.push_back(call.name == "keys" ? key : value);
+    }
   }
   return in.heap.make(std::move(items));
 }
@@ -155,8 +159,9 @@ Value names_method(Interpreter& in, const Call& call) {
     return std::ranges::count(options, call.name) != 0;
   };
   if (is_any({"tolist", "to_list", "to_numpy", "copy", "sort"})) return in.heap.make(names);
-  if (is_any({"drop", "difference"}))
+  if (is_any({"drop", "difference"})) {
     return in.heap.make(without_names(in.heap, names, call.argument(1)));
+  }
   if (is_any({"remove", "pop", "append", "extend"})) {
     in.heap.change(receiver, without_names(in.heap, names,
                                            call.name == "remove" ? call.argument(1) : nullptr));

@@ -24,13 +24,14 @@ Value carry_out(Interpreter& in, Op op, const Call& call) {
 
 bool is_callback(Value value) {
   const auto* method = as<Method>(value);
-  return is<Function>(value) || ((method != nullptr) && (method->function != nullptr));
+  return is<Function>(value) || (method != nullptr && method->function != nullptr);
 }
 
 // `rng.permutation(n)`: the receiver is only a generator of random numbers.
 bool ignores_receiver(Op op, const Call& call) {
-  if (op == Op::kShuffleInPlace)
+  if (op == Op::kShuffleInPlace) {
     return call.positional.size() > 1 && !number_in(call.positional[1]);
+  }
   return op == Op::kRandom || op == Op::kPermutation || call.name == "choice";
 }
 
@@ -110,8 +111,9 @@ Value call_library_method(Interpreter& in, const Call& call) {
   if (is_given_rows && (op == Op::kApplyFitted || op == Op::kInvert)) {
     return in.heap.make(derived(*as<Data>(call.argument(1))));
   }
-  if (is_given_rows && op == Op::kPredict)
+  if (is_given_rows && op == Op::kPredict) {
     return in.heap.make(with_flow(in.heap, *as<Data>(call.argument(1)), {}));
+  }
   return data_method(in, call);
 }
 

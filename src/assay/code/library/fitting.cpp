@@ -1,4 +1,4 @@
-// Methods of estimators that hold no others.
+// Fits and predictions, which are what the trace records.
 
 #include <algorithm>
 
@@ -9,8 +9,6 @@ namespace assay::code {
 namespace {
 
 bool is_transformer(Op role) { return role >= Op::kTransformer && role <= Op::kStateless; }
-
-bool is_composite(Op role) { return role >= Op::kPipeline && role <= Op::kSearch; }
 
 // A statistic of each window or file has stayed with that one, once the loop over them has ended.
 Data as_model_input(Heap& heap, const Estimator& model, const Data& data) {
@@ -40,8 +38,9 @@ Rows rows_remembered(Heap& heap, const Estimator& model, Rows rows, const Call& 
 
 const Mark* learning(Heap& heap, const Estimator& estimator, Training training, const Call& call) {
   if (estimator.role == Op::kStateless ||
-      (estimator.role == Op::kImageGenerator && !estimator.learns_statistics))
+      (estimator.role == Op::kImageGenerator && !estimator.learns_statistics)) {
     return nullptr;
+  }
   const Data features = as_data(heap, training.features);
   const bool is_unsupervised =
       estimator.role >= Op::kClusterer && estimator.role <= Op::kVectorizer;
@@ -67,8 +66,9 @@ std::vector<Value> watched_sets(const Call& call) {
   if (list == nullptr) return given == nullptr ? std::vector<Value>() : std::vector{given};
   if (list->items.empty()) return {};
   const auto* first = as<Data>(list->items[0]);
-  if (call.keyword("validation_data") || (first != nullptr && first->labels == nullptr))
+  if (call.keyword("validation_data") || (first != nullptr && first->labels == nullptr)) {
     return {list->items[0]};
+  }
   std::vector<Value> sets;
   for (Value item : list->items) {
     const auto* pair = as<List>(item);
@@ -94,68 +94,6 @@ void watch(Interpreter& in, const Estimator& model, size_t fit, const std::vecto
   }
 }
 
-Value transform_with(Interpreter& in, Value transformer, Value input, const Call& call) {
-  const Estimator estimator = *as<Estimator>(transformer);
-  if (is<Function>(estimator.function)) return in.call(estimator.function, call.with({input}));
-  Data data = derived(as_data(in.heap, input));
-  if (estimator.role == Op::kVectorizer) data = without_origins(in.heap, data);
-  if (estimator.learned != nullptr) data = with_mark(in.heap, data, estimator.learned);
-  // category_encoders returns frames; the others, arrays.
-  data.is_frame &= estimator.name.ends_with("Encoder");
-  Value result = in.heap.make(data);
-  result->print = mix(in.heap.print(input), estimator.settings);
-  result->varies = input->varies | estimator.settings_vary;
-  return result;
-}
-
-Value resampled(Interpreter& in, const Estimator& sampler, Training training, const Call& call) {
-  Call named = call.with({});
-  named.name = sampler.name;
-  const Rows rows = as_data(in.heap, training.features).rows;
-  std::vector<Value> results;
-  for (Value input : {training.features, in.as_given(training.labels)}) {
-    const Data data = derived(as_data(in.heap, input));
-    results.push_back(in.heap.make(
-        sampler.role == Op::kOversampler ? with_copies(in.heap, data, rows, named) : data));
-    results.back()->print = mix(in.heap.print(input), sampler.settings);
-  }
-  return in.heap.list(std::move(results));
-}
-
-Value batches(Interpreter& in, Value generator, const Call& call) {
-  const Training training = training_in(in, call, 1);
-  Value source = is<Text>(training.features) ? in.unknown(in.heap.print(training.features))
-                                             : training.features;
-  Data data = as_data(in.heap, transform_with(in, generator, source, call));
-  if (call.name != "flow") data = blurred(in.heap, data);
-  data.labels = call.name == "flow" ? training.labels : nullptr;
-  data.has_own_labels = true;
-  if (const auto subset = text_in(call.keyword("subset"))) {
-    const Cut* cut =
-        in.heap.rows.cut(print_of("subset"), {.kind = Cut::Kind::kDrawn, .site = &call.site});
-    data = narrowed(in.heap, data, {cut, subset == "training" ? 0 : 1});
-  }
-  return in.heap.make(data);
-}
-
-Value folds_of(Interpreter& in, const Call& call) {
-  const Data data = as_data(in.heap, in.as_given(call.argument(1, {"X"})));
-  return in.heap.make(
-      Folds{data.rows, fold_cut(in.heap, call.positional[0], data.rows, call.site)});
-}
-
-Value reconfigured(Interpreter& in, Op op, const Call& call) {
-  Estimator changed = *as<Estimator>(call.positional[0]);
-  if (op == Op::kResetWeights) {
-    changed.cuts_before = in.heap.rows.cut_count();
-    changed.learned = nullptr;
-  } else {
-    configure(in, changed, std::span(call.positional).subspan(1), call);
-  }
-  in.heap.change(call.positional[0], std::move(changed));
-  return call.positional[0];
-}
-
 }  // namespace
 
 Training training_in(Interpreter& in, const Call& call, size_t first) {
@@ -164,8 +102,9 @@ Training training_in(Interpreter& in, const Call& call, size_t first) {
                                         "directory", "train_set", "dtrain", "exog", "texts"}));
   Value labels = call.argument(first + 1, {"y", "Y", "label", "targets"});
   const auto* pair = as<List>(features);
-  if (labels == nullptr && call.name == "from_tensor_slices" && pair && pair->items.size() == 2)
+  if (labels == nullptr && call.name == "from_tensor_slices" && pair && pair->items.size() == 2) {
     return {pair->items[0], pair->items[1]};
+  }
   if (is<Number>(labels)) labels = nullptr;
   if (labels == nullptr && is<Data>(features)) labels = as<Data>(features)->labels;
   return {features, labels};
@@ -183,7 +122,7 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
   if (number_in(call.keyword("validation_split"))
               .value_or(call.keyword("validation_split") ? 1 : 0) != 0 &&
       watched.empty()) {
-    const Cut* cut = heap.rows.cut(mix(print_of(features.rows), 0x7673),
+    const Cut* cut = heap.rows.cut(mix(print_of(features.rows), print_of("validation_split")),
                                    {.kind = Cut::Kind::kDrawn, .site = &call.site});
     watched.push_back(heap.make(narrowed(heap, features, {cut, 1})));
     features = narrowed(heap, features, {cut, 0});
@@ -209,7 +148,6 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
                                            ? fitted.settings_vary
                                            : fitted.settings_vary | training.features->varies,
                              .is_baseline = fitted.role == Op::kBaseline,
-
                              .only_transforms = fitted.role == Op::kSupervisedTransformer});
     const size_t trials = in.trace.trials.size();
     watch(in, fitted, *fitted.fit, watched, call);
@@ -221,15 +159,17 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
 
 Value predict_with(Interpreter& in, Value model, Value features, const Call& call) {
   const Estimator fitted = *as<Estimator>(model);
-  if (is<None>(features) && call.keywords.empty() && fitted.features != nullptr)
+  if (is<None>(features) && call.keywords.empty() && fitted.features != nullptr) {
     features = fitted.features;
+  }
   if (call.name.ends_with("forecast") || is<Number>(features) || is<Text>(features)) {
     features =
         call.keyword("exog") != nullptr ? call.keyword("exog") : in.heap.number(std::nullopt);
   }
   Data given = as_model_input(in.heap, fitted, as_data(in.heap, features));
-  if (fitted.formula_columns != nullptr)
+  if (fitted.formula_columns != nullptr) {
     given = select_columns(in, given, fitted.formula_columns, false);
+  }
   Marks marks = fitted.learned != nullptr ? Marks(fitted.learned) : Marks();
   if (fitted.fit) {
     const size_t trial = in.add_trial({.fit = *fitted.fit, .site = &call.site, .features = given});
@@ -239,38 +179,6 @@ Value predict_with(Interpreter& in, Value model, Value features, const Call& cal
   Data predictions = with_flow(in.heap, given, {marks});
   predictions.labels = nullptr;
   return in.heap.make(predictions);
-}
-
-Value estimator_call(Interpreter& in, Op op, const Call& call) {
-  if (op == Op::kSplit) return folds_of(in, call);
-  Value self = call.positional[0];
-  const Estimator estimator = *as<Estimator>(self);
-  if (op == Op::kConfigure || op == Op::kResetWeights) return reconfigured(in, op, call);
-  if (op == Op::kItself)
-    return call.name == "get_best_models" ? in.heap.make(List{{self}, false}) : self;
-  if (op == Op::kBatches) return batches(in, self, call);
-  if (is_composite(estimator.role)) return composite_call(in, op, call);
-  const Training training = training_in(in, call, 1);
-  if (op == Op::kFitResample) return resampled(in, estimator, training, call);
-  if (op <= Op::kFitPredict) fit_model(in, self, training, call);
-  switch (op) {
-    case Op::kFit:
-      return self;
-    case Op::kFitTransform:
-    case Op::kApplyFitted:
-      return transform_with(in, self, training.features, call);
-    case Op::kInvert:
-      return in.heap.make(derived(as_data(in.heap, training.features)));
-    case Op::kScore:
-      return in.heap.make(score_of(in, *as<Data>(predict_with(in, self, training.features, call)),
-                                   call.site, estimator.settings_vary));
-    case Op::kWhatWasLearned:
-      return in.heap.make(summary(in.heap, estimator.learned && estimator.learned->supervised
-                                               ? Marks(estimator.learned)
-                                               : Marks()));
-    default:
-      return predict_with(in, self, training.features, call);
-  }
 }
 
 }  // namespace assay::code

@@ -13,7 +13,7 @@ bool is_of_names(const Object* key) {
   const auto* list = as<List>(key);
   if (list == nullptr) return is<Text>(key) || is<Names>(key);
   return std::ranges::any_of(list->items,
-                             [](Value item) { return is<Text>(item) || as<Names>(item); });
+                             [](Value item) { return is<Text>(item) || is<Names>(item); });
 }
 
 std::string_view words_of_key(const Node& site) {
@@ -25,18 +25,19 @@ std::string_view words_of_key(const Node& site) {
 // `df[key]`: columns or rows, by what the key is.
 Keys keys_for_one(Value object, Value key, const Node& site) {
   const Data& data = *as<Data>(object);
-  if (is_of_names(key) || (data.is_frame && (is<Number>(key) || is<List>(key))))
+  if (is_of_names(key) || (data.is_frame && (is<Number>(key) || is<List>(key)))) {
     return {.object = object, .columns = key};
+  }
   const auto* chooser = as<Data>(key);
   if (is<Slice>(key) || is<Number>(key) || data.columns->is_lone() || data.is_summary() ||
       (chooser && may_be_mask(*chooser, data))) {
     return {object, key};
   }
   const bool is_named_so = names_columns(words_of_key(site));
-  const bool is_one = (chooser != nullptr) && chooser->shape <= Data::Shape::kOneRow;
+  const bool is_one = chooser != nullptr && chooser->shape <= Data::Shape::kOneRow;
   if (is_named_so || (data.is_frame && is_one)) return {.object = object, .columns = key};
-  const bool is_positions = !data.is_frame && (chooser != nullptr) &&
-                            ((chooser->shuffled_at != nullptr) ||
+  const bool is_positions = !data.is_frame && chooser != nullptr &&
+                            (chooser->shuffled_at != nullptr ||
                              std::ranges::any_of(chooser->rows->front().sides, &Side::is_followed));
   return {.object = object, .rows = key, .either = !is_positions};
 }
@@ -67,8 +68,9 @@ Data by_names(Heap& heap, const Data& data, const Names& names) {
 }
 
 std::optional<Columns> by_position(Heap& heap, const Columns& columns, Value key) {
-  if (const auto position = number_in(key))
+  if (const auto position = number_in(key)) {
     return Columns{.rest = heap.ledger.pick_position(columns, *position)};
+  }
   if (const auto* list = as<List>(key); list && list->exact) {
     Columns picked;
     for (Value item : list->items) {
@@ -90,9 +92,11 @@ std::optional<Data> named_part(Interpreter& in, Value object, Value key, const N
   const Data& data = *as<Data>(object);
   const std::string_view name = text_in(key).value_or("");
   const Called called = part_named_by(name);
-  if (called == Called::kNothing || data.is_frame || data.is_summary() || data.columns->find(name))
+  if (called == Called::kNothing || data.is_frame || data.is_summary() ||
+      data.columns->find(name)) {
     return std::nullopt;
-  const Cut* cut = in.heap.rows.cut(mix(print_of(data.rows), 0x6e70),
+  }
+  const Cut* cut = in.heap.rows.cut(mix(print_of(data.rows), print_of("named parts")),
                                     {.kind = Cut::Kind::kOpaque, .site = &site});
   Data part = narrowed(in.heap, blurred(in.heap, data), {cut, static_cast<int>(called) - 1});
   part.called = called;
@@ -107,8 +111,9 @@ bool names_the_target(Value key, const Node& site) {
 
 Value data_item(Interpreter& in, const Keys& keys, const Node& site) {
   Data data = *as<Data>(keys.object);
-  if (const auto part = named_part(in, keys.object, keys.rows ? keys.rows : keys.columns, site))
+  if (const auto part = named_part(in, keys.object, keys.rows ? keys.rows : keys.columns, site)) {
     return in.heap.make(*part);
+  }
   if (names_the_target(keys.columns, site) && !data.is_summary()) {
     data = with_flow(in.heap, data,
                      in.heap.ledger.pick_unknown(*data.columns, in.heap.print(keys.columns)));
@@ -134,8 +139,9 @@ Value step_of(Interpreter& in, const Estimator& pipeline, Value key) {
   }
   if (!pipeline.steps.empty() && number_in(key) == -1) return pipeline.steps.back().estimator;
   const auto* slice = as<Slice>(key);
-  if (slice == nullptr || pipeline.steps.empty() || number_in(slice->stop) != -1)
+  if (slice == nullptr || pipeline.steps.empty() || number_in(slice->stop) != -1) {
     return in.unknown();
+  }
   Estimator front = pipeline;
   front.steps.pop_back();
   return in.heap.make(std::move(front));
@@ -164,16 +170,19 @@ Keys keys_for(Value object, std::span<const Value> keys, const Node& site) {
 Data select_columns(Interpreter& in, const Data& data, Value key, bool is_by_position) {
   Heap& heap = in.heap;
   if (data.shape == Data::Shape::kStatistic) return derived(data);
-  if (const auto name = text_in(key))
+  if (const auto name = text_in(key)) {
     return with_columns(heap, data,
                         {.rest = heap.ledger.pick(*data.columns, std::string(*name)),
                          .only_numbers = data.columns->only_numbers});
+  }
   if (const auto* names = as<Names>(key)) return by_names(heap, data, *names);
-  if (const auto names = texts_in(key); names && !names->empty())
+  if (const auto names = texts_in(key); names && !names->empty()) {
     return with_columns(heap, data, heap.ledger.pick(*data.columns, *names));
+  }
   if (is_by_position && !data.columns->is_lone()) {
-    if (auto columns = by_position(heap, *data.columns, key))
+    if (auto columns = by_position(heap, *data.columns, key)) {
       return with_columns(heap, data, std::move(*columns));
+    }
   }
   Columns columns = *blurred(heap, data).columns;
   if (is<Text>(key) || is<Number>(key)) columns.open.clear();

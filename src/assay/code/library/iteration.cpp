@@ -49,7 +49,7 @@ Value item_of_data(Interpreter& in, const Data& data, Print print, const Node& s
 }
 
 Value taken_up(Interpreter& in, Value item, int depth) {
-  if (const auto* tuple = as<List>(item); (tuple != nullptr) && depth < 3 && tuple->exact &&
+  if (const auto* tuple = as<List>(item); tuple != nullptr && depth < 3 && tuple->exact &&
                                           tuple->items.size() <= kLongestTuple && !texts_in(item)) {
     List copy = *tuple;
     for (Value& part : copy.items) part = taken_up(in, part, depth + 1);
@@ -79,13 +79,14 @@ List library_items(Interpreter& in, Value iterable, const Node& site) {
     for (const auto& entry : dict->entries) keys.items.push_back(entry.first);
     return keys;
   }
-  const Print print = mix(heap.print(iterable), 0x6974);
+  const Print print = mix(heap.print(iterable), print_of("item"));
   if (const auto* data = as<Data>(iterable)) return {{item_of_data(in, *data, print, site)}, false};
   const auto* names = as<Names>(iterable);
   if (names != nullptr && names->of && names->of->open.empty() && names->marks.empty()) {
     List known;
-    for (const NamedFlow& column : names->of->named)
+    for (const NamedFlow& column : names->of->named) {
       known.items.push_back(heap.text(heap.keep(column.name)));
+    }
     if (!known.items.empty()) return known;
   }
   if (names != nullptr || is<Text>(iterable)) return {{varying(heap, Text{}, print)}, false};

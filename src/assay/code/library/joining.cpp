@@ -52,8 +52,9 @@ Data merged(Interpreter& in, const Call& call) {
   columns.rest.marks.add(table.columns->all_marks().doubtful());
   columns.add_unnamed({table.columns->all_marks().without(Mark::Kind::kColumn)});
   for (const NamedFlow& column : table.columns->named) {
-    if (!columns.find(column.name))
+    if (!columns.find(column.name)) {
       columns.set(column.name, {column.flow.marks.without(Mark::Kind::kColumn)});
+    }
   }
   const Data extended = with_columns(in.heap, frame, std::move(columns));
   return is_inner && call.keyword("how") ? some_rows(in.heap, extended, call.print, call.site)

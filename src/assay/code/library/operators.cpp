@@ -39,7 +39,7 @@ Value of_numbers(Heap& heap, std::string_view sign, const Number& a, const Numbe
 // `a is None`, `a == "x"` and `a in ["x", "y"]`, where what is known decides them.
 std::optional<bool> sameness(Value left, Value right, bool within) {
   if (const auto* dict = as<Dict>(right);
-      within && (dict != nullptr) && dict->exact && text_in(left)) {
+      within && dict != nullptr && dict->exact && text_in(left)) {
     return std::ranges::any_of(
         dict->entries, [&](const auto& entry) { return text_in(entry.first) == text_in(left); });
   }
@@ -127,8 +127,9 @@ Value of_data(Interpreter& in, const Node& operation, Value left, Value right) {
   Data result = combined(in.heap, operands);
   // `y.cumsum() - y` leaves a row's own value out.
   const Mark* total = operands[0].columns->rest.marks.first(Mark::Kind::kEarlierRows);
-  if (sign == "-" && operands.size() == 2 && total != nullptr && total->name == "cumsum")
+  if (sign == "-" && operands.size() == 2 && total != nullptr && total->name == "cumsum") {
     result = without_origins(in.heap, result);
+  }
   if (sign == "-" || sign == "==" || sign == "!=") {
     result.is_error |= compare_with_labels(in, operands, operation);
   }
@@ -137,7 +138,7 @@ Value of_data(Interpreter& in, const Node& operation, Value left, Value right) {
     result.mask = compound_side(in.heap, operation, left, right);
   }
   const auto* tested = as<Data>(left);
-  if (sign == "==" && (tested != nullptr) && tested->mask && number_in(right)) {
+  if (sign == "==" && tested != nullptr && tested->mask && number_in(right)) {
     result.mask = number_in(right) == 0 ? other_side(*tested->mask) : *tested->mask;
   }
   return in.heap.make(result);
@@ -159,11 +160,13 @@ Value of_lists(Interpreter& in, const Node& operation, Value left, Value right) 
   const auto other = data_in(in.heap, list == left ? right : left);
   const auto own = data_in(in.heap, list);
   if (other && own) return in.heap.make(combined(in.heap, std::vector{*own, *other}));
-  if (other && other->shape >= Data::Shape::kSummaryTable && !texts_in(list))
+  if (other && other->shape >= Data::Shape::kSummaryTable && !texts_in(list)) {
     return in.heap.make(derived(*other));
-  if (other && texts_in(list))
+  }
+  if (other && texts_in(list)) {
     return in.heap.make(
         Names{.marks = other->is_summary() ? other->columns->all_marks() : Marks()});
+  }
   const Call repeat{operation, "*"};
   if (own && sign == "*" && own->shape == Data::Shape::kRows) {
     return in.heap.make(List{{in.heap.make(with_copies(in.heap, *own, own->rows, repeat))}, false});
@@ -220,19 +223,22 @@ Value joined_text(Heap& heap, std::span<const Value> pieces) {
 Value apply_operator(Interpreter& in, const Node& operation, Value left, Value right) {
   if (right == nullptr) return unary(in, operation, left);
   const std::string_view sign = operation.text;
-  if (is<Number>(left) && is<Number>(right))
+  if (is<Number>(left) && is<Number>(right)) {
     return of_numbers(in.heap, sign, *as<Number>(left), *as<Number>(right));
+  }
   const bool is_membership = sign == "in" || sign == "not in";
   const bool is_negative = sign == "!=" || sign == "is not" || sign == "not in";
   if (is_membership || is_negative || sign == "==" || sign == "is") {
-    if (const auto same = sameness(left, right, is_membership))
+    if (const auto same = sameness(left, right, is_membership)) {
       return in.heap.number(*same != is_negative);
+    }
     if (is_membership || sign.starts_with("is")) return in.heap.number(std::nullopt);
   }
-  if (is<Text>(left) && is<Text>(right) && sign == "+")
+  if (is<Text>(left) && is<Text>(right) && sign == "+") {
     return joined_text(in.heap, std::vector{left, right});
+  }
   if (makes_text(sign, left, right)) return in.heap.text(std::nullopt);
-  const auto is_list = [](Value value) { return is<List>(value) || as<Names>(value); };
+  const auto is_list = [](Value value) { return is<List>(value) || is<Names>(value); };
   if (is_list(left) || is_list(right)) return of_lists(in, operation, left, right);
   if (is<Data>(left) || is<Data>(right)) return of_data(in, operation, left, right);
   return in.heap.number(std::nullopt);

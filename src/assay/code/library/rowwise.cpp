@@ -23,8 +23,9 @@ Data filled(Interpreter& in, const Data& data, const Call& call) {
   const auto method = text_in(call.keyword("method"));
   if (method == "bfill" || method == "backfill") return backfilled(in.heap, data, call);
   const auto* by_column = as<Dict>(call.argument(1, {"value"}));
-  if (by_column == nullptr || !by_column->exact || data.columns->is_lone())
+  if (by_column == nullptr || !by_column->exact || data.columns->is_lone()) {
     return with_arguments(in, data, call);
+  }
   Data result = derived(data);
   for (const auto& [key, value] : by_column->entries) {
     const std::string name(text_in(key).value_or(""));
@@ -43,7 +44,7 @@ Data missing_flags(Interpreter& in, const Data& data, const Call& call, bool pre
   flags.of_missing = true;
   flags.mask = {
       in.heap.rows.cut(
-          mix(subject, 0x6e61),
+          mix(subject, print_of("missing")),
           {.kind = Cut::Kind::kFilter, .site = &call.site, .subject = subject, .of_missing = true}),
       present ? 1 : 0};
   return flags;
@@ -82,8 +83,9 @@ Data applied(Interpreter& in, const Data& data, Value function, const Call& call
   if (by_row && given.shape == Data::Shape::kRows) given.shape = Data::Shape::kOneRow;
   if (by_row && given.is_summary()) given.shape = Data::Shape::kStatistic;
   Call inner = call.with({in.heap.make(given)});
-  if (const auto* more = as<List>(call.keyword("args")))
+  if (const auto* more = as<List>(call.keyword("args"))) {
     inner.positional.insert(inner.positional.end(), more->items.begin(), more->items.end());
+  }
   for (const auto& keyword : call.keywords) {
     if (keyword.first != "axis" && keyword.first != "args") inner.keywords.push_back(keyword);
   }
@@ -103,8 +105,9 @@ Data applied(Interpreter& in, const Data& data, Value function, const Call& call
   Data whole = with_columns(in.heap, data, std::move(columns));
   whole.grouped_by = nullptr;
   whole.windowed = false;
-  if (result && !by_row && result->shape == Data::Shape::kRows && covers(data.rows, result->rows))
+  if (result && !by_row && result->shape == Data::Shape::kRows && covers(data.rows, result->rows)) {
     whole.rows = result->rows;
+  }
   return whole;
 }
 
@@ -129,10 +132,12 @@ Data mapped_by(Interpreter& in, Op op, const Data& data, const Call& call) {
 Value rowwise_call(Interpreter& in, Op op, const Call& call) {
   Heap& heap = in.heap;
   Value first = call.argument(0);
-  if (is<Names>(first) || (op <= Op::kToArray && is<Number>(first)))
+  if (is<Names>(first) || (op <= Op::kToArray && is<Number>(first))) {
     return heap.make(first->content);
-  if (op <= Op::kToArray && is<List>(first) && texts_in(first) && !as<List>(first)->items.empty())
+  }
+  if (op <= Op::kToArray && is<List>(first) && texts_in(first) && !as<List>(first)->items.empty()) {
     return first;
+  }
   Data data = subject_of(in, call);
   switch (op) {
     case Op::kToArray:

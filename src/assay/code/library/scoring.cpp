@@ -17,12 +17,14 @@ std::vector<size_t> predictions_in(const Data& data) {
 }
 
 bool may_be_labels(const Data& data, const Fit& fit) {
-  if (data.shape < Data::Shape::kOneRow || !predictions_in(data).empty() || !fit.labels)
+  if (data.shape < Data::Shape::kOneRow || !predictions_in(data).empty() || !fit.labels) {
     return false;
+  }
   // Predictions worked out by hand, from the model's coefficients.
   if (std::ranges::any_of(data.columns->all_marks(),
-                          [](const Held& held) { return held.mark->is_of_a_model; }))
+                          [](const Held& held) { return held.mark->is_of_a_model; })) {
     return false;
+  }
   return may_be_same_column(fit.labels->columns->flat(), data.columns->flat());
 }
 
@@ -81,8 +83,9 @@ Value score_estimator(Interpreter& in, Op op, const Call& call) {
   Value score = in.call_method(in.as_given(call.argument(0, {"estimator"})), "score",
                                call.with({rows.features}));
   // Importances score the features. The model's own score is not shown.
-  for (Trial& trial : std::span(in.trace.trials).subspan(first))
+  for (Trial& trial : std::span(in.trace.trials).subspan(first)) {
     trial.claims.in_sample = op == Op::kImportance;
+  }
   return score;
 }
 
@@ -111,8 +114,9 @@ bool compare_with_labels(Interpreter& in, std::span<const Data> operands, const 
     if (trials.empty() || predictions.is_error || !predictions.columns->open.empty()) continue;
     const Fit& fit = in.trace.fits[in.trace.trials[trials[0]].fit];
     if (std::ranges::none_of(operands,
-                             [&](const Data& other) { return may_be_labels(other, fit); }))
+                             [&](const Data& other) { return may_be_labels(other, fit); })) {
       continue;
+    }
     const bool counts_hits =
         predictions.shape == Data::Shape::kOneRow && (site.text == "==" || site.text == "!=");
     try_again(in, predictions, site, counts_hits ? Trial::Use::kScored : Trial::Use::kCompared,
@@ -144,7 +148,7 @@ Value score_predictions(Interpreter& in, const Call& call) {
   const bool labels_vary =
       std::ranges::any_of(arguments, [&](Value other) { return other != chosen && other->varies; });
   const auto labels = std::ranges::find_if(
-      arguments, [&](Value other) { return other != chosen && as<Data>(other); });
+      arguments, [&](Value other) { return other != chosen && is<Data>(other); });
   return in.heap.make(score_of(
       in, as_data(in.heap, chosen), call.site,
       chosen->varies && !labels_vary && as_data(in.heap, chosen).shape == Data::Shape::kRows,

@@ -50,8 +50,9 @@ Data with_chooser(Heap& heap, const Data& data, const Data& chooser, std::option
   const Marks own = columns.all_marks();
   for (const Held& held : chooser.columns->all_marks()) {
     if (held.mark->kind != Mark::Kind::kStatistic || own.has(held.mark) ||
-        (!side && !held.mark->through))
+        (!side && !held.mark->through)) {
       continue;
+    }
     Mark copy = *held.mark;
     copy.through = side ? side : held.mark->through;
     columns.mark(Marks(heap.ledger.add(std::move(copy))));
@@ -90,9 +91,9 @@ bool may_be_mask(const Data& key, const Data& data) {
 
 bool is_whole(const Object* key) {
   const auto* slice = as<Slice>(key);
-  return slice != nullptr && (bound_value(slice->start) == nullptr) &&
-         ((slice->stop == nullptr) || is<None>(slice->stop)) &&
-         ((slice->step == nullptr) || std::abs(number_in(slice->step).value_or(0)) == 1);
+  return slice != nullptr && bound_value(slice->start) == nullptr &&
+         (slice->stop == nullptr || is<None>(slice->stop)) &&
+         (slice->step == nullptr || std::abs(number_in(slice->step).value_or(0)) == 1);
 }
 
 Side mask_side(Heap& heap, Value mask, const Node& site) {
@@ -115,9 +116,10 @@ Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const N
     return some_rows(heap, blurred(heap, data), mix(heap.print(start), heap.print(stop)), site);
   }
   const bool strides = slice.step != nullptr && std::abs(number_in(slice.step).value_or(0)) != 1;
-  if (strides)
+  if (strides) {
     return some_rows(heap, data,
                      mix(mix(heap.print(start), heap.print(stop)), heap.print(slice.step)), site);
+  }
   const auto* length = as<Number>(stop);
   if (length != nullptr && length->length_of == data.rows && !length->negated) stop = nullptr;
   if (start == nullptr && stop == nullptr) return derived(data);
@@ -152,8 +154,9 @@ Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const N
 Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site) {
   Heap& heap = in.heap;
   if (const auto* slice = as<Slice>(key)) return select_slice(in, data, *slice, site);
-  if (data.shape == Data::Shape::kOneRow)
+  if (data.shape == Data::Shape::kOneRow) {
     return some_rows(heap, blurred(heap, data), heap.print(key), site);
+  }
   const std::optional<Data> chooser = data_in(heap, key);
   if (data.is_summary() && chooser && !chooser->mask) {
     const Data found = combined(heap, std::vector{data, *chooser});
@@ -177,8 +180,9 @@ Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site)
       is<Number>(key) || (chooser && (chooser->shape == Data::Shape::kOneRow ||
                                       (chooser->shape == Data::Shape::kMadeUp && key->varies)));
   // `loaded[0]` is as likely a table as a row.
-  if (is_one && picked->shape == Data::Shape::kRows && !(is_blank(data) && number_in(key)))
+  if (is_one && picked->shape == Data::Shape::kRows && !(is_blank(data) && number_in(key))) {
     picked->shape = Data::Shape::kOneRow;
+  }
   return *picked;
 }
 

@@ -40,12 +40,14 @@ Value read(Interpreter& in, Op op, const Call& call) {
   Data data = new_source(in.heap, file_print(in, call), Data::Shape::kRows, call.varies);
   data.is_frame = op == Op::kReadTable;
   data.is_in_time = call.keyword("parse_dates") != nullptr;
-  if (const auto path = text_in(call.argument(0)))
+  if (const auto path = text_in(call.argument(0))) {
     data.called = part_named_by(path->substr(path->rfind('/') + 1));
+  }
   Columns columns = *data.columns;
   for (const std::string& name :
-       texts_in(call.keyword("index_col")).value_or(std::vector<std::string>()))
+       texts_in(call.keyword("index_col")).value_or(std::vector<std::string>())) {
     columns.drop(name);
+  }
   return in.heap.make(with_columns(in.heap, data, std::move(columns)));
 }
 
@@ -96,8 +98,9 @@ Value frame(Interpreter& in, const Call& call) {
 // A dataset class of the script's own is taken to hold its features first, then its labels.
 Training examples_in(Interpreter& in, Value dataset) {
   const auto* instance = as<Namespace>(dataset);
-  if (instance == nullptr)
+  if (instance == nullptr) {
     return {in.as_given(dataset), is<Data>(dataset) ? as<Data>(dataset)->labels : nullptr};
+  }
   std::map<uint32_t, Value> held;
   for (const auto& [name, variable] : instance->scope->variables) {
     Value value = as<Variable>(variable)->value;
@@ -115,7 +118,7 @@ Value image_folder(Interpreter& in, const Call& call) {
   const auto subset = text_in(call.keyword("subset"));
   if (!subset) return in.heap.make(data);
   const Cut* cut =
-      in.heap.rows.cut(mix(in.heap.print(call.keyword("seed")), 0x6466),
+      in.heap.rows.cut(mix(in.heap.print(call.keyword("seed")), print_of("subset")),
                        {.kind = Cut::Kind::kDrawn, .site = &call.site, .shuffled = true});
   Value training = in.heap.make(narrowed(in.heap, data, {cut, 0}));
   Value validation = in.heap.make(narrowed(in.heap, data, {cut, 1}));

@@ -48,7 +48,7 @@ Value train_test_split(Interpreter& in, const Call& call) {
   }
   const Data first = as_data(heap, call.positional[0]);
   const bool shuffles = truth_of(call.keyword("shuffle"))
-                            .value_or((call.keyword("shuffle") == nullptr) && !call.has_more);
+                            .value_or(call.keyword("shuffle") == nullptr && !call.has_more);
   const Cut* cut = drawn_cut(heap, first.rows, call,
                              {.kind = Cut::Kind::kDrawn,
                               .site = &call.site,
@@ -61,8 +61,9 @@ Value train_test_split(Interpreter& in, const Call& call) {
     const Data whole = as_data(heap, input);
     for (const int side : {0, 1}) {
       Data part = narrowed(heap, shuffles ? shuffled(whole, call, cut->id) : whole, {cut, side});
-      if (part.shape == Data::Shape::kMadeUp || part.shape == Data::Shape::kStatistic)
+      if (part.shape == Data::Shape::kMadeUp || part.shape == Data::Shape::kStatistic) {
         part.shape = Data::Shape::kRows;
+      }
       part.called = Called::kNothing;
       parts.push_back(like(heap, input, part, mix(cut->id, side)));
     }
@@ -107,8 +108,9 @@ Value sampled(Interpreter& in, Op op, const Call& call) {
   std::vector<Value> samples;
   for (size_t at = 0; at < count; ++at) {
     Data sample = shuffled(at == 0 ? first : as_data(heap, call.positional[at]), call, cut->id);
-    if (!takes_all && sample.shape != Data::Shape::kStatistic)
+    if (!takes_all && sample.shape != Data::Shape::kStatistic) {
       sample = narrowed(heap, sample, {cut, 0});
+    }
     if (replaces) sample = with_copies(heap, sample, sample.rows, call);
     sample.grouped_by = nullptr;
     samples.push_back(heap.make(sample));
@@ -124,8 +126,9 @@ Value shuffle(Interpreter& in, Op op, const Call& call) {
   for (Value input : call.positional) {
     if (!results.empty() && !is<Data>(input) && !is<List>(input)) break;
     const Data data = shuffled(as_data(in.heap, input), call, order);
-    if (op == Op::kShuffleInPlace && !texts_in(input) && !is<None>(input))
+    if (op == Op::kShuffleInPlace && !texts_in(input) && !is<None>(input)) {
       in.heap.change(input, data);
+    }
     results.push_back(like(in.heap, input, data, order));
   }
   return results.size() == 1 ? results[0] : in.heap.list(std::move(results));
@@ -133,8 +136,9 @@ Value shuffle(Interpreter& in, Op op, const Call& call) {
 
 Value split_at(Interpreter& in, const Data& data, const Call& call) {
   const auto* bounds = as<List>(call.argument(1, {"indices_or_sections"}));
-  if (is_along_columns(call, 2))
+  if (is_along_columns(call, 2)) {
     return in.heap.make(List{{in.heap.make(blurred(in.heap, data))}, false});
+  }
   if (bounds == nullptr || !bounds->exact) return call_unknown(in, call);
   std::vector<Value> parts;
   for (size_t at = 0; at <= bounds->items.size(); ++at) {
@@ -152,8 +156,9 @@ Data end_of(Interpreter& in, Op op, const Data& data, const Call& call) {
     some.grouped_by = nullptr;
     return some;
   }
-  if (op == Op::kHead)
+  if (op == Op::kHead) {
     return select_slice(in, data, {.stop = count ? count : in.heap.number(5)}, call.site);
+  }
   return select_slice(in, data, {.start = in.heap.number(-number_in(count).value_or(5))},
                       call.site);
 }

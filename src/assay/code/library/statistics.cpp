@@ -15,7 +15,7 @@ bool is_origin_of_time(const Data& data, const Call& call) {
   const Mark* column = data.columns->rest.recodes.first(Mark::Kind::kColumn);
   return (call.name == "min" || call.name == "max") &&
          ((data.columns->rest.marks.has(Mark::Kind::kDate)) ||
-          ((column != nullptr) && names_a_time(column->name)));
+          (column != nullptr && names_a_time(column->name)));
 }
 
 bool is_supervised_test(std::string_view name) {
@@ -83,11 +83,13 @@ Data correlation(Interpreter& in, const Call& call) {
     return score_of(in, side_by_side(in.heap, given), call.site);
   }
   Data all = side_by_side(in.heap, given);
-  if (const auto values = texts_in(call.keyword("values")))
+  if (const auto values = texts_in(call.keyword("values"))) {
     all = with_columns(in.heap, all, in.heap.ledger.pick(*all.columns, *values));
+  }
   Marks marks = earlier_statistics(all);
-  if (all.shape >= Data::Shape::kSummaryTable && !is_one_sample(all))
+  if (all.shape >= Data::Shape::kSummaryTable && !is_one_sample(all)) {
     marks.add(learned_from(in.heap, all, call, true));
+  }
   return summary(in.heap, marks,
                  call.name == "pivot_table" || call.name == "crosstab" ? Data::Shape::kSummaryTable
                                                                        : Data::Shape::kStatistic);
@@ -97,8 +99,9 @@ Data normalised(Interpreter& in, const Data& data, const Call& call) {
   const bool has_own_parameter =
       call.name.ends_with("cox") && call.argument(1, {"lmbda"}) != nullptr;
   if (is_one_sample(data) || data.shape < Data::Shape::kSummaryTable || has_own_parameter ||
-      is_along_columns(call, Call::kByNameOnly))
+      is_along_columns(call, Call::kByNameOnly)) {
     return ungrouped(derived(data));
+  }
   return ungrouped(with_mark(in.heap, data, learned_from(in.heap, data, call, false)));
 }
 
@@ -115,16 +118,19 @@ Data grouped(Interpreter& in, const Data& data, const Call& call) {
 Data aggregated(Interpreter& in, Data data, const Call& call) {
   std::vector<std::string> names;
   if (const auto* by_column = as<Dict>(call.argument(1))) {
-    for (const auto& entry : by_column->entries)
+    for (const auto& entry : by_column->entries) {
       names.emplace_back(text_in(entry.first).value_or(""));
+    }
   }
   for (const auto& keyword : call.keywords) {
     const auto* pair = as<List>(keyword.second);
-    if (pair != nullptr && !pair->items.empty())
+    if (pair != nullptr && !pair->items.empty()) {
       names.emplace_back(text_in(pair->items[0]).value_or(""));
+    }
   }
-  if (!names.empty() && !data.columns->is_lone())
+  if (!names.empty() && !data.columns->is_lone()) {
     data = with_flow(in.heap, data, in.heap.ledger.pick(*data.columns, names).flat());
+  }
   return statistic_of(in, data, call);
 }
 
@@ -142,10 +148,12 @@ Value transformed(Interpreter& in, const Data& data, const Call& call) {
 // Which values there are tells nothing of the labels; how many of each in a group is a statistic.
 Value inventory(Interpreter& in, const Data& data, const Call& call) {
   if (call.name == "keys") return in.heap.make(Names{data.columns});
-  if (data.grouped_by || data.windowed)
+  if (data.grouped_by || data.windowed) {
     return in.heap.make(statistic_of(in, without_origins(in.heap, data), call));
-  if (is_along_columns(call, 1) || data.shape == Data::Shape::kOneRow)
+  }
+  if (is_along_columns(call, 1) || data.shape == Data::Shape::kOneRow) {
     return in.heap.make(across_each_row(in.heap, data));
+  }
   if (call.name == "unique" && !data.is_summary()) {
     Data values = with_flow(in.heap, data, {});
     values.is_distinct = true;
@@ -167,8 +175,9 @@ Data statistic_of(Interpreter& in, const Data& data, const Call& call) {
   if (data.shape == Data::Shape::kStatistic) return derived(data);
   const bool axis_is_second =
       !call.name.ends_with("ile") && call.name != "norm" && !call.name.starts_with("agg");
-  if (!data.grouped_by && is_along_columns(call, axis_is_second ? 1 : 2))
+  if (!data.grouped_by && is_along_columns(call, axis_is_second ? 1 : 2)) {
     return across_each_row(heap, data);
+  }
   if (is_one_sample(data)) {
     const Marks marks = data.columns->all_marks().where(
         [](const Mark& mark) { return mark.is_learned() || mark.kind == Mark::Kind::kPrediction; });
@@ -180,7 +189,7 @@ Data statistic_of(Interpreter& in, const Data& data, const Call& call) {
                     ? data.columns->all_marks().without(Mark::Kind::kColumn)
                     : earlier_statistics(data);
   const bool is_harmless = data.of_missing || is_origin_of_time(data, call) ||
-                           (data.shape == Data::Shape::kMadeUp && (data.shuffled_at == nullptr));
+                           (data.shape == Data::Shape::kMadeUp && data.shuffled_at == nullptr);
   if (!is_harmless) marks.add(learned_from(heap, data, call, false));
   return summary(heap, marks,
                  data.grouped_by ? Data::Shape::kSummaryTable : Data::Shape::kStatistic);
@@ -201,7 +210,7 @@ Value statistic_call(Interpreter& in, Op op, const Call& call) {
     case Op::kWholeColumn: {
       Value result = in.heap.make(normalised(in, data, call));
       const bool returns_its_parameter = (call.name == "boxcox" || call.name == "yeojohnson") &&
-                                         (call.argument(1, {"lmbda"}) == nullptr);
+                                         call.argument(1, {"lmbda"}) == nullptr;
       if (!returns_its_parameter && !call.is_set("retbins")) return result;
       return in.heap.list({result, in.heap.make(statistic_of(in, data, call.with({})))});
     }

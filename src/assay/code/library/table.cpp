@@ -299,8 +299,9 @@ constexpr auto kPackages = std::to_array<Package>({
 
 template <class Visit>
 void each_word(std::string_view words, Visit visit) {
-  for (const auto word : std::views::split(words, ' '))
+  for (const auto word : std::views::split(words, ' ')) {
     visit(std::string_view(word.begin(), word.end()));
+  }
 }
 
 std::optional<Op> on_shelf(Shelf shelf, std::string_view name) {
@@ -390,8 +391,9 @@ std::optional<std::string_view> path_of_unbound(std::string_view name) {
       {"read_csv", "pandas.read_csv"},
       {"DataFrame", "pandas.DataFrame"},
       {"concat", "pandas.concat"}};
-  if (const auto alias = usual_aliases.find(name); alias != usual_aliases.end())
+  if (const auto alias = usual_aliases.find(name); alias != usual_aliases.end()) {
     return alias->second;
+  }
   if (function_op(name) || is_known_library(name)) return name;
   return std::nullopt;
 }

@@ -9,8 +9,9 @@ namespace assay::code {
 namespace {
 
 bool is_negative(const Object* periods) {
-  if (const auto* number = as<Number>(periods))
+  if (const auto* number = as<Number>(periods)) {
     return number->value ? *number->value < 0 : number->negated;
+  }
   return is<Data>(periods) && as<Data>(periods)->negated;
 }
 
@@ -74,8 +75,9 @@ Data backfilled(Heap& heap, const Data& data, const Call& call) {
 Value time_call(Interpreter& in, Op op, const Call& call) {
   Heap& heap = in.heap;
   Data data = subject_of(in, call);
-  if (data.shape == Data::Shape::kOneRow || data.shape == Data::Shape::kStatistic)
+  if (data.shape == Data::Shape::kOneRow || data.shape == Data::Shape::kStatistic) {
     return heap.make(derived(data));
+  }
   switch (op) {
     case Op::kShift:
       return heap.make(shifted(heap, data, call));

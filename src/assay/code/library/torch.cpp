@@ -14,8 +14,9 @@ Value forward(Interpreter& in, Value network, const Call& call) {
   const size_t trial = in.trace.trials.size();
   const Data output = *as<Data>(predict_with(in, network, features, call));
   // A training loop reports its running loss, whatever it calls it.
-  if (trial < in.trace.trials.size())
+  if (trial < in.trace.trials.size()) {
     in.trace.trials[trial].claims.in_sample = !is_held_out(input->called);
+  }
   const Mark* pass = in.heap.ledger.add(
       {.kind = Mark::Kind::kForward, .site = &call.site, .trial = in.forward_passes.size()});
   in.forward_passes.push_back({network, features});
@@ -27,8 +28,9 @@ Value loss_of(Interpreter& in, const Call& call) {
   if (!output) return in.unknown();
   Marks marks = output->columns->all_marks().only(Mark::Kind::kForward);
   if (!marks.empty()) in.forward_passes[marks.last()->trial].labels = call.argument(1, {"target"});
-  if (const auto* score = as<Data>(score_predictions(in, call)))
+  if (const auto* score = as<Data>(score_predictions(in, call))) {
     marks.add(score->columns->rest.marks);
+  }
   return in.heap.make(summary(in.heap, marks));
 }
 

@@ -25,11 +25,13 @@ bool learned_from_trial(const Held& held, const Fit& fit, const Trial& trial,
   const Rows tried = trial.features.rows;
   if (!mark.is_learned() || (mark.is_of_a_model && !held.certain)) return false;
   // A filter that parts the two sides, such as the 80th percentile of time, is the split itself.
-  if (mark.through && !(has_side(tried, *mark.through) && has_side(fit.rows, *mark.through)))
+  if (mark.through && !(has_side(tried, *mark.through) && has_side(fit.rows, *mark.through))) {
     return false;
+  }
   if (!reaches_trial(mark.rows, fit, trial) ||
-      (stays_on_its_side(mark, trial) && !uses_target(mark, fit)))
+      (stays_on_its_side(mark, trial) && !uses_target(mark, fit))) {
     return false;
+  }
   // What was learned from the test part and stayed there is CODE_REFIT_ON_TEST's.
   return in_training.has(&mark) || overlap(mark.rows, fit.rows);
 }
@@ -74,8 +76,9 @@ std::vector<Charge> check_learning(const Trace& trace) {
     Marks marks = marks_on(trial.features);
     marks.add(in_training);
     for (const Held& held : marks) {
-      if (learned_from_trial(held, fit, trial, in_training))
+      if (learned_from_trial(held, fit, trial, in_training)) {
         charges.push_back(charge_of_learning(*held.mark, trace, trial));
+      }
     }
   }
   return charges;

@@ -38,8 +38,9 @@ void charge_later_rows(const Fit& fit, const Related& story, std::vector<Charge>
   for (const auto& [mark, certain] : features) {
     if (mark->kind == kBackfill) charges.push_back(charge_of_backfill(*mark, is_in_time, story));
     // Where we cannot tell which columns were picked, the one that made the label was left out.
-    if (mark->kind == kLaterRows && (certain || !labels.has(mark)))
+    if (mark->kind == kLaterRows && (certain || !labels.has(mark))) {
       charges.push_back(charge_of_lead(*mark, certain, story));
+    }
   }
 }
 
@@ -52,8 +53,9 @@ std::vector<Charge> check_lookahead(const Trace& trace) {
     charge_later_rows(fit, story_of(trace, trial), charges);
     const std::optional<Cut>& split = trial.split;
     if (!split || !split->shuffled || split->by_group ||
-        tried_on(trace, trial) != TriedOn::kHeldOutRows)
+        tried_on(trace, trial) != TriedOn::kHeldOutRows) {
       continue;
+    }
     const Marks lags = marks_on(fit.features).only(Mark::Kind::kEarlierRows);
     if (lags.empty()) continue;
     Related story = story_of(trace, trial);
@@ -68,8 +70,9 @@ std::vector<Charge> check_lookahead(const Trace& trace) {
          .related = std::move(story)});
   }
   for (size_t fit = 0; fit < trace.fits.size(); ++fit) {
-    if (!was_tried[fit] && !trace.fits[fit].only_transforms)
+    if (!was_tried[fit] && !trace.fits[fit].only_transforms) {
       charge_later_rows(trace.fits[fit], {{"fit", trace.fits[fit].site}}, charges);
+    }
   }
   return charges;
 }

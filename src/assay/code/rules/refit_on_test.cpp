@@ -59,8 +59,9 @@ std::vector<Charge> check_refit(const Trace& trace) {
     const Marks in_training = marks_on(fit.features);
     for (const Held& held : marks_on(trial.features)) {
       const Mark& mark = *held.mark;
-      if (!in_training.has(&mark) && is_of_test_alone(mark, fit, trial))
+      if (!in_training.has(&mark) && is_of_test_alone(mark, fit, trial)) {
         charges.push_back(charge_of_refit(mark, trace, trial));
+      }
     }
   }
   return charges;

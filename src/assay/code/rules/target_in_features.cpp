@@ -12,12 +12,14 @@ std::optional<TargetTrace> target_among_features(const Fit& fit) {
   // Other rows' labels, as in `X[:-1]` and `y[1:]`, are a forecast's inputs.
   if (!fit.labels || fit.labels->rows != fit.features.rows) return std::nullopt;
   // A target of words would have been left out with the other words.
-  if (columns.only_numbers && !fit.labels->columns->only_numbers && !is_regressor(fit.model))
+  if (columns.only_numbers && !fit.labels->columns->only_numbers && !is_regressor(fit.model)) {
     return std::nullopt;
+  }
   const std::optional<TargetTrace> found = find_target(columns, *fit.labels);
   // A simulation makes its target from its features, and an autoencoder's input is its target.
-  if (!found || fit.features.is_simulated || (columns.is_lone() && !found->made))
+  if (!found || fit.features.is_simulated || (columns.is_lone() && !found->made)) {
     return std::nullopt;
+  }
   return found;
 }
 
@@ -47,8 +49,10 @@ std::vector<const Trial*> first_trials(const Trace& trace) {
   std::vector<const Trial*> trials(trace.fits.size());
   for (const Trial& trial : trace.trials) {
     const Trial*& first = trials[trial.fit];
-    if (first == nullptr || (first->use != Trial::Use::kScored && trial.use == Trial::Use::kScored))
+    if (first == nullptr ||
+        (first->use != Trial::Use::kScored && trial.use == Trial::Use::kScored)) {
       first = &trial;
+    }
   }
   return trials;
 }
@@ -61,9 +65,10 @@ std::vector<Charge> check_target(const Trace& trace) {
     const Fit& fit = trace.fits[index];
     if (trials[index] == nullptr && (fit.only_transforms || fit.model.empty())) continue;
     const auto found = target_among_features(fit);
-    if (!found || ((found->made == nullptr) &&
-                   !reported.emplace(found->source->id, fit.features.picked_at).second))
+    if (!found || (found->made == nullptr &&
+                   !reported.emplace(found->source->id, fit.features.picked_at).second)) {
       continue;
+    }
     Related& related = charges.emplace_back(charge_of_target(fit, *found)).related;
     const Related story =
         trials[index] != nullptr ? story_of(trace, *trials[index]) : Related{{"fit", fit.site}};

@@ -69,9 +69,10 @@ void find_choice(const Trace& trace, HeldOutSet& set) {
   }
   for (const Trial* score : scores) {
     if (set.first_choice != nullptr) return;
-    if (std::ranges::none_of(scores,
-                             [&](const Trial* other) { return are_rivals(trace, *score, *other); }))
+    if (std::ranges::none_of(
+            scores, [&](const Trial* other) { return are_rivals(trace, *score, *other); })) {
       continue;
+    }
     set.first_choice = score;
     set.what = "compare several models";
     set.only_compares = true;
@@ -83,8 +84,9 @@ std::vector<HeldOutSet> held_out_sets(const Trace& trace) {
   std::map<std::vector<Piece>, size_t> places;
   for (const Trial& trial : trace.trials) {
     if (tried_on(trace, trial) != TriedOn::kHeldOutRows ||
-        trial.features.shape != Data::Shape::kRows)
+        trial.features.shape != Data::Shape::kRows) {
       continue;
+    }
     // Steps that we do not follow seldom change which rows these are.
     std::vector<Piece> key = *trial.features.rows;
     for (Piece& piece : key) {
@@ -104,8 +106,9 @@ std::vector<HeldOutSet> held_out_sets(const Trace& trace) {
 // Whether `other` can judge the models that `set` chose among.
 bool is_independent_of(const Trace& trace, const HeldOutSet& set, const HeldOutSet& other) {
   const Trial& chooser = *set.first_choice;
-  if (&other == &set || overlap(chooser.features.rows, other.trials[0]->features.rows))
+  if (&other == &set || overlap(chooser.features.rows, other.trials[0]->features.rows)) {
     return false;
+  }
   const bool is_related = std::ranges::any_of(other.trials, [&](const Trial* trial) {
     return trial->use != Use::kMonitored &&
            relate(trace.fits[trial->fit].rows, trace.fits[chooser.fit].rows) != Relation::kDisjoint;
@@ -114,8 +117,9 @@ bool is_independent_of(const Trace& trace, const HeldOutSet& set, const HeldOutS
   if (!is_related || (other.trials[0]->cross_validated && !is_in_folds(chooser))) return false;
   if (other.first_choice == nullptr) return true;
   // Of two that both chose, the outer or else the later one is reported.
-  if (chooser.cross_validated != other.first_choice->cross_validated)
-    return chooser.cross_validated && (other.last_score != nullptr);
+  if (chooser.cross_validated != other.first_choice->cross_validated) {
+    return chooser.cross_validated && other.last_score != nullptr;
+  }
   return other.last_score > set.last_score;
 }
 

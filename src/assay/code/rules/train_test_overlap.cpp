@@ -10,8 +10,9 @@ class HonestScores {
  public:
   explicit HonestScores(const Trace& trace) : trace_(trace) {
     for (const Trial& trial : trace.trials) {
-      if (trial.use < Trial::Use::kMonitored || tried_on(trace, trial) == TriedOn::kTrainingRows)
+      if (trial.use < Trial::Use::kMonitored || tried_on(trace, trial) == TriedOn::kTrainingRows) {
         continue;
+      }
       if (trial.choice == Trial::Choice::kSearch && trial.use != Trial::Use::kScored) continue;
       fits_.insert(trial.fit);
       if (is_in_folds(trial)) settings_.insert(trace.fits[trial.fit].settings);
@@ -61,7 +62,9 @@ std::optional<Charge> judge_overlap(const Trace& trace, const Trial& trial,
   charge.basis = Basis::kSuspected;
   const bool is_called_train = trial.features.called == Called::kTrain;
   if (is_called_train) charge.severity = Severity::kMedium;
-  if (!covers(fit.rows, trial.features.rows) && !is_called_train) {
+  // A file called train.csv is not the training side of its own split.
+  const bool is_training_side = is_called_train && !trial.features.rows->front().sides.empty();
+  if (!covers(fit.rows, trial.features.rows) && !is_training_side) {
     charge.message = "This score mixes rows that the model was fitted on with others.";
     return charge;
   }
@@ -82,15 +85,17 @@ std::vector<Charge> check_overlap(const Trace& trace) {
   // A score says more than a mere comparison of the same predictions does.
   for (const bool scores : {true, false}) {
     for (const Trial& trial : trace.trials) {
-      if (trial.use != Trial::Use::kPredicted && (trial.use != Trial::Use::kCompared) == scores)
+      if (trial.use != Trial::Use::kPredicted && (trial.use != Trial::Use::kCompared) == scores) {
         trials.push_back(&trial);
+      }
     }
   }
   std::vector<Charge> charges;
   std::set<std::pair<size_t, Rows>> judged;
   for (const Trial* trial : trials) {
-    if (tried_on(trace, *trial) != TriedOn::kTrainingRows || copies_across_split(trace, *trial))
+    if (tried_on(trace, *trial) != TriedOn::kTrainingRows || copies_across_split(trace, *trial)) {
       continue;
+    }
     const std::pair key(trial->fit, trial->features.rows);
     // One label says what all the scores of a model on the same rows are.
     const bool says_otherwise = trial->claims.held_out && !trial->claims.in_sample;

@@ -14,8 +14,9 @@ std::optional<TargetTrace> target_in(const Flow& flow, const Marks& targets) {
     if (made.kind != Mark::Kind::kColumn || !made.inputs || targets.has(&made)) continue;
     const bool rewrites_target =
         std::ranges::any_of(targets, [&](const Held& one) { return one.mark->name == made.name; });
-    if (!rewrites_target && !made.inputs->rest.marks.shared_with(targets).empty())
+    if (!rewrites_target && !made.inputs->rest.marks.shared_with(targets).empty()) {
       return {{targets.last(), shared.last(), &made}};
+    }
   }
   return {{targets.last(), shared.last(), nullptr}};
 }
@@ -116,8 +117,9 @@ const Mark* copies_across_split(const Trace& trace, const Trial& trial) {
   if (fit.labels && (marks_on(*fit.labels).first(Mark::Kind::kCopies) == nullptr)) return nullptr;
   const std::optional<Cut>& split = trial.split;
   if (split && split->by_group) return nullptr;
-  if (tried_on(trace, trial) != TriedOn::kHeldOutRows && !is_meant_as_held_out(trial.features))
+  if (tried_on(trace, trial) != TriedOn::kHeldOutRows && !is_meant_as_held_out(trial.features)) {
     return nullptr;
+  }
   for (const Held& held : marks_on(fit.features).only(Mark::Kind::kCopies)) {
     if (reaches_trial(held.mark->rows, fit, trial) &&
         (fit.features.rows != trial.features.rows || is_held_out(trial.features.called))) {

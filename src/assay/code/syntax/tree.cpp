@@ -8,6 +8,12 @@
 
 namespace assay::code {
 
+bool is_compound(const Node& node) {
+  using enum Syntax;
+  return node.kind == kBlock || node.kind == kIf || node.kind == kFor || node.kind == kWhile ||
+         node.kind == kFunction || node.kind == kClass;
+}
+
 std::string submodule(std::string_view package, std::string_view name) {
   return fmt::format("{}{}{}", package, package.ends_with('.') ? "" : ".", name);
 }

@@ -88,6 +88,9 @@ struct Program {
   std::deque<std::string> strings{};  // Values that differ from their spelling.
 };
 
+// It has statements within it.
+bool is_compound(const Node& node);
+
 // `from a import b` may mean the module `a.b`.
 std::string submodule(std::string_view package, std::string_view name);
 
