@@ -108,7 +108,7 @@ Value Interpreter::call_method(Value receiver, std::string_view name, Call call)
     Value found = member(receiver, name);
     if (found == nullptr) return call_inherited(receiver, name, call);
     const bool is_a_model = (name == "fit" || name.starts_with("predict")) &&
-                            member(receiver, "predict") != nullptr &&
+                            member(receiver, "transform") == nullptr &&
                             as<Namespace>(receiver)->kind == Namespace::Kind::kInstance;
     return is_a_model ? call_own_model(receiver, found, call)
                       : this->call(bound(receiver, found), call);
