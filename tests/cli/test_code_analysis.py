@@ -171,6 +171,13 @@ def test_recursion_ends(check):
     assert (run.code, run.report["not_checked"], len(run.findings(RULE))) == (0, [], 1)
 
 
+def test_functions_and_classes_that_are_used_as_data_do_no_harm(check):
+    misuse = (
+        "def f(): pass\nf.fit(X)\nclass A:\n    def g(self): super().g()\nnp.random.shuffle(A)\n"
+    )
+    assert len(check(LEAKY + misuse).findings(RULE)) == 1
+
+
 def test_a_file_past_the_parsers_limit_is_refused(check):
     run = check("x = [" + "1," * 2_000_000 + "]\n")
     assert run.code == 2

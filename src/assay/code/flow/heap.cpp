@@ -48,6 +48,10 @@ Print Heap::print(Value value) {
 }
 
 void Heap::change(Value value, Content content) {
+  // Whatever a script does to them, others rely on these staying what they are.
+  const bool is_fixed =
+      is<None>(value) || is<Function>(value) || is<Namespace>(value) || is<Estimator>(value);
+  if (is_fixed && content.index() != value->content.index()) return;
   spend(weight_of(content));
   if (open_checkpoints_ > 0) journal_.emplace_back(value, *value);
   value->content = std::move(content);
