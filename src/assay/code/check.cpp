@@ -92,13 +92,15 @@ void judge(const Trace& trace, Checked& checked) {
   }
   for (const Trial& trial : trace.trials) {
     const bool is_score = trial.use >= Trial::Use::kMonitored;
+    if (trial.site == nullptr) continue;
     if (!is_score && (scored.contains(trial.prediction) || trial.use == Trial::Use::kCompared)) {
       continue;
     }
     checked.evaluations.insert({location_of(*trial.site), location_of(*trace.fits[trial.fit].site),
                                 is_score, tried_on(trace, trial)});
   }
-  checked.fits |= !trace.fits.empty();
+  checked.fits |=
+      std::ranges::any_of(trace.fits, [](const Fit& fit) { return fit.site != nullptr; });
   checked.complete &= trace.complete;
 }
 

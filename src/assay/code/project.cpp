@@ -41,7 +41,8 @@ bool names_a_fit(const Node& node) {
       node.kind == Syntax::kName) {
     if (node.text == "exec") return false;
     const std::optional<Op> op = function_op(node.text);
-    if (op >= Op::kCrossValidate || op == Op::kNotFollowed) return true;
+    if (op >= Op::kCrossValidate || op == Op::kTrainTestSplit || op == Op::kNotFollowed)
+      return true;
   }
   if (node.kind != Syntax::kCall) return false;
   const std::string_view name = node[0].text;

@@ -53,7 +53,10 @@ void Interpreter::bind(std::string_view name, Value value) {
 void Interpreter::assign(const Node& target, Value value) {
   if (auto* data = std::get_if<Data>(&value->content); data && !target.text.empty()) {
     const Called called = part_named_by(target.text);
-    if (called != Called::kNothing) data->called = called;
+    if (called != Called::kNothing) {
+      data->called = called;
+      if (!names_labels(target.text)) note_named_part(value);
+    }
   }
   switch (target.kind) {
     case Syntax::kName:

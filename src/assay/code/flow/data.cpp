@@ -239,6 +239,17 @@ Data stacked(Heap& heap, std::span<const Data> parts) {
   return with_columns(heap, whole, std::move(columns));
 }
 
+// A statistic of each window or file has stayed with that one, once the loop over them has ended.
+Data as_model_input(Heap& heap, const Marks& layers, const Data& data) {
+  Columns columns = *data.columns;
+  columns.each_flow([](Flow& flow) {
+    flow.marks = flow.marks.where(
+        [](const Mark& mark) { return !mark.of_one_turn.ever() || mark.of_one_turn; });
+  });
+  columns.mark(layers);
+  return with_columns(heap, data, std::move(columns));
+}
+
 Data summary(Heap& heap, const Marks& marks, Shape shape) {
   const Data blank = new_source(heap, heap.unique(), shape);
   Columns columns = *blank.columns;

@@ -40,6 +40,9 @@ Data combined(Heap& heap, std::span<const Data> operands);
 Data side_by_side(Heap& heap, std::span<const Data> parts);
 Data stacked(Heap& heap, std::span<const Data> parts);
 
+// As a model sees it, through what its own layers had learned.
+Data as_model_input(Heap& heap, const Marks& layers, const Data& data);
+
 // What is left of `data` in a statistic of it: `marks`, and no rows.
 Data summary(Heap& heap, const Marks& marks, Data::Shape shape = Data::Shape::kStatistic);
 

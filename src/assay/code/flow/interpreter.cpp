@@ -47,6 +47,7 @@ void Interpreter::run() {
     run_guarded(*statement, [&] { execute(*statement); });
   }
   run_uncalled();
+  if (top_statement_ != nullptr) run_guarded(*top_statement_, [&] { try_what_was_set_aside(); });
 }
 
 void Interpreter::run_guarded(const Node& site, const std::function<void()>& work) {

@@ -122,6 +122,11 @@ class Interpreter {
   void run_guarded(const Node& site, const std::function<void()>& work);
   void run_uncalled();
 
+  // set_aside.cpp
+  void note_named_part(Value part);
+  std::optional<size_t> fit_beside(const Data& held_out);
+  void try_what_was_set_aside();
+
   // statements.cpp
   void execute(const Node& statement);
   void execute_block(const Node& block);
@@ -212,6 +217,7 @@ class Interpreter {
   Claims claims_before_;  // Of a heading printed just before.
   std::map<const Program*, Value> modules_;
   std::vector<Value> definitions_;
+  std::vector<Value> named_parts_;  // Sides of splits that are called train, test or the like.
   std::unordered_set<const Node*> called_;
   std::unordered_set<std::string_view> unseen_modules_;
 };

@@ -67,6 +67,10 @@ bool names_columns(std::string_view words) {
   return has_stem(NameWords(words), kStems);
 }
 
+bool names_labels(std::string_view words) {
+  return NameWords(words).has("y,ytrain,ytest,yval,ytr,yte,label,labels,target,targets");
+}
+
 bool names_a_metric(std::string_view words) {
   return NameWords(words).has(
       "score,scores,error,loss,logloss,accuracy,acc,auc,roc,gini,rmse,rmsle,mse,mae,mape,smape,"

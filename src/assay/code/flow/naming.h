@@ -22,6 +22,7 @@ struct Claims {
 };
 
 bool names_columns(std::string_view words);
+bool names_labels(std::string_view words);
 bool names_a_metric(std::string_view words);
 bool names_a_split(std::string_view words);
 bool names_an_id(std::string_view words);

@@ -7,7 +7,7 @@
 namespace assay::code {
 
 struct Fit {
-  const Node* site;
+  const Node* site;  // Null if only its training rows were seen.
   std::string_view model;
   Data features;
   std::optional<Data> labels;
@@ -23,6 +23,7 @@ struct Fit {
 // A fitted model is tried on some rows.
 struct Trial {
   enum class Use : uint8_t {
+    kSetAside,  // No evaluation was seen, and so it has no site.
     kPredicted,
     kCompared,   // With the labels, but no score was seen.
     kMonitored,  // While it trained, by the library.

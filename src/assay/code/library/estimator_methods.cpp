@@ -11,6 +11,7 @@ bool is_composite(Op role) { return role >= Op::kPipeline && role <= Op::kSearch
 Value transform_with(Interpreter& in, Value transformer, Value input, const Call& call) {
   const Estimator estimator = *as<Estimator>(transformer);
   if (is<Function>(estimator.function)) return in.call(estimator.function, call.with({input}));
+  if (estimator.fit) in.trace.fits[*estimator.fit].only_transforms = true;
   Data data = derived(as_data(in.heap, input));
   if (estimator.role == Op::kVectorizer) data = without_origins(in.heap, data);
   if (estimator.learned != nullptr) data = with_mark(in.heap, data, estimator.learned);

@@ -10,17 +10,6 @@ namespace {
 
 bool is_transformer(Op role) { return role >= Op::kTransformer && role <= Op::kStateless; }
 
-// A statistic of each window or file has stayed with that one, once the loop over them has ended.
-Data as_model_input(Heap& heap, const Estimator& model, const Data& data) {
-  Columns columns = *data.columns;
-  columns.each_flow([](Flow& flow) {
-    flow.marks = flow.marks.where(
-        [](const Mark& mark) { return !mark.of_one_turn.ever() || mark.of_one_turn; });
-  });
-  columns.mark(model.layers);
-  return with_columns(heap, data, std::move(columns));
-}
-
 // A network that was made before the folds goes through all of them with its weights.
 Rows rows_remembered(Heap& heap, const Estimator& model, Rows rows, const Call& call) {
   const bool goes_on = model.role == Op::kNetwork || call.name == "partial_fit";
@@ -82,7 +71,7 @@ void watch(Interpreter& in, const Estimator& model, size_t fit, const std::vecto
   const bool stops = (model.stops_early || stops_early(call) || call.name == "search") &&
                      truth_of(call.keyword("use_best_model")) != false;
   for (Value set : sets) {
-    const Data features = as_model_input(in.heap, model, as_data(in.heap, set));
+    const Data features = as_model_input(in.heap, model.layers, as_data(in.heap, set));
     // The training rows are often watched beside the others.
     if (sets.size() > 1 && features.rows == in.trace.fits[fit].features.rows) continue;
     in.add_trial({.fit = fit,
@@ -116,7 +105,7 @@ void fit_model(Interpreter& in, Value model, Training training, const Call& call
   if (fitted.features != nullptr) training = {fitted.features, fitted.labels};
   if (is<None>(training.features)) return;
   std::vector<Value> watched = watched_sets(call);
-  Data features = as_model_input(heap, fitted, as_data(heap, training.features));
+  Data features = as_model_input(heap, fitted.layers, as_data(heap, training.features));
   std::optional<Data> labels =
       training.labels ? std::optional(as_data(heap, training.labels)) : std::nullopt;
   if (number_in(call.keyword("validation_split"))
@@ -166,7 +155,7 @@ Value predict_with(Interpreter& in, Value model, Value features, const Call& cal
     features =
         call.keyword("exog") != nullptr ? call.keyword("exog") : in.heap.number(std::nullopt);
   }
-  Data given = as_model_input(in.heap, fitted, as_data(in.heap, features));
+  Data given = as_model_input(in.heap, fitted.layers, as_data(in.heap, features));
   if (fitted.formula_columns != nullptr) {
     given = select_columns(in, given, fitted.formula_columns, false);
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "assay/base/name_words.h"
 #include "assay/code/library/effects.h"
 
 // NOLINTBEGIN(misc-no-recursion): the interpreter bounds the depth.
@@ -106,7 +105,7 @@ std::optional<Data> named_part(Interpreter& in, Value object, Value key, const N
 // `df[args.target]`
 bool names_the_target(Value key, const Node& site) {
   const bool is_unknown = is<Data>(key) || is<Symbol>(key) || (is<Text>(key) && !text_in(key));
-  return is_unknown && !key->varies && NameWords(words_of_key(site)).has("target,label");
+  return is_unknown && !key->varies && names_labels(words_of_key(site));
 }
 
 Value data_item(Interpreter& in, const Keys& keys, const Node& site) {

@@ -207,7 +207,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     "train_on_batch search"},
   {kEstimators, kFitTransform, "fit_transform"},
   {kEstimators, kFitPredict, "fit_predict"},
-  {kEstimators, kApplyFitted, "transform texts_to_sequences texts_to_matrix standardize"},
+  {kEstimators, kApplyFitted, "transform kneighbors texts_to_sequences texts_to_matrix standardize"},
   {kEstimators, kInvert, "inverse_transform"},
   {kEstimators, kPredict, "predict predict_proba predict_log_proba decision_function "
     "predict_classes predict_generator predict_on_batch staged_predict inplace_predict forecast"},

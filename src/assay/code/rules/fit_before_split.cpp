@@ -33,7 +33,8 @@ bool learned_from_trial(const Held& held, const Fit& fit, const Trial& trial,
     return false;
   }
   // What was learned from the test part and stayed there is CODE_REFIT_ON_TEST's.
-  return in_training.has(&mark) || overlap(mark.rows, fit.rows);
+  return in_training.has(&mark) ||
+         (trial.use != Trial::Use::kSetAside && overlap(mark.rows, fit.rows));
 }
 
 Charge charge_of_learning(const Mark& mark, const Trace& trace, const Trial& trial) {
@@ -44,6 +45,7 @@ Charge charge_of_learning(const Mark& mark, const Trace& trace, const Trial& tri
   if (supervised) severity = static_cast<Severity>(static_cast<int>(severity) + 1);
   const bool in_folds = is_in_folds(trial);
   std::string_view fate = is_shown ? "scored" : "predicted";
+  if (trial.use == Trial::Use::kSetAside) fate = "set aside";
   if (trial.use == Trial::Use::kMonitored) fate = "validated on";
   return {
       .site = mark.site,

@@ -30,6 +30,7 @@ Charge charge_of_backfill(const Mark& mark, bool is_in_time, const Related& stor
 
 void charge_later_rows(const Fit& fit, const Related& story, std::vector<Charge>& charges) {
   using enum Mark::Kind;
+  if (fit.site == nullptr) return;  // Any of its columns may be the label.
   const Marks features = marks_on(fit.features);
   const Marks labels = fit.labels ? marks_on(*fit.labels) : Marks();
   const bool is_in_time = fit.features.is_in_time || labels.has(kLaterRows) ||

@@ -40,6 +40,11 @@ Charge charge_of_target(const Fit& fit, const TargetTrace& found) {
         fmt::format("The target {} is made from {} alone, which is still among the features.",
                     target, describe_column(accused));
   }
+  if (fit.model.empty()) {
+    // A model that we cannot see into may pick its own columns.
+    charge.severity = Severity::kHigh;
+    charge.basis = Basis::kSuspected;
+  }
   if (has_name(accused)) charge.columns = {accused.name};
   return charge;
 }
@@ -63,7 +68,7 @@ std::vector<Charge> check_target(const Trace& trace) {
   std::set<std::pair<uint32_t, const Node*>> reported;  // One table may go to many models.
   for (size_t index = 0; index < trace.fits.size(); ++index) {
     const Fit& fit = trace.fits[index];
-    if (trials[index] == nullptr && (fit.only_transforms || fit.model.empty())) continue;
+    if (trials[index] == nullptr && fit.only_transforms) continue;
     const auto found = target_among_features(fit);
     if (!found || (found->made == nullptr &&
                    !reported.emplace(found->source->id, fit.features.picked_at).second)) {

@@ -83,7 +83,7 @@ std::vector<HeldOutSet> held_out_sets(const Trace& trace) {
   std::vector<HeldOutSet> sets;
   std::map<std::vector<Piece>, size_t> places;
   for (const Trial& trial : trace.trials) {
-    if (tried_on(trace, trial) != TriedOn::kHeldOutRows ||
+    if (trial.use == Use::kSetAside || tried_on(trace, trial) != TriedOn::kHeldOutRows ||
         trial.features.shape != Data::Shape::kRows) {
       continue;
     }

@@ -85,7 +85,7 @@ std::vector<Charge> check_overlap(const Trace& trace) {
   // A score says more than a mere comparison of the same predictions does.
   for (const bool scores : {true, false}) {
     for (const Trial& trial : trace.trials) {
-      if (trial.use != Trial::Use::kPredicted && (trial.use != Trial::Use::kCompared) == scores) {
+      if (trial.use > Trial::Use::kPredicted && (trial.use != Trial::Use::kCompared) == scores) {
         trials.push_back(&trial);
       }
     }
