@@ -50,6 +50,7 @@ def test_the_target_and_a_score_each_raise_the_severity(check, step, use, severi
             "fixed units",
         ),
         (f"# assay: ignore[{RULE}] known\n{LEAK}", "known"),
+        (f"# assay: ignore[{RULE}]\nX = pd.DataFrame(\n  StandardScaler().fit_transform(X))", ""),
         (f"X = StandardScaler().fit_transform(\n  X\n)  # assay: ignore[{RULE}]", ""),
     ],
 )

@@ -12,6 +12,16 @@ Called part_in(const Node& target) {
   return part_named_by(target.text);
 }
 
+// `train, test = prepare(train, test)`: by its name, or else by its place among as many.
+const Data* argument_for(const Data& result, Called called, size_t count, size_t place) {
+  const auto* tables = as<List>(result.arguments);
+  if (tables == nullptr) return nullptr;
+  for (Value table : tables->items) {
+    if (called != Called::kNothing && as<Data>(table)->called == called) return as<Data>(table);
+  }
+  return tables->items.size() == count ? as<Data>(tables->items[place]) : nullptr;
+}
+
 }  // namespace
 
 Value Interpreter::unknown(Print print) {
@@ -125,8 +135,10 @@ std::vector<Value> Interpreter::parts_by_name(const Node& targets, Value value) 
                                                            : unknown(own));
       continue;
     }
-    Data part = whole->is_summary() ? derived(*whole) : blurred(heap, *whole);
-    if (is_split && called != Called::kNothing && !whole->is_summary()) {
+    const Data* own_table = argument_for(*whole, called, is_split ? 0 : names.size(), parts.size());
+    Data part =
+        whole->is_summary() ? derived(*whole) : blurred(heap, own_table ? *own_table : *whole);
+    if (is_split && own_table == nullptr && called != Called::kNothing && !whole->is_summary()) {
       const Cut* cut = heap.rows.cut(mix(print, print_of("unpacked parts")),
                                      {.kind = Cut::Kind::kOpaque, .site = &targets});
       part = narrowed(heap, part, {cut, static_cast<int>(called) - 1});

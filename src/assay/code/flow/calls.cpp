@@ -89,6 +89,13 @@ Value Interpreter::call(Value callee, const Call& call) {
     if (method->function) return call_function(method->function, method->receiver, call);
     return call_method(method->receiver, method->name, call);
   }
+  if (const auto* partial = as<Partial>(callee)) {
+    Call whole = call;
+    whole.positional.insert(whole.positional.begin(), partial->positional.begin(),
+                            partial->positional.end());
+    whole.keywords.insert(whole.keywords.end(), partial->keywords.begin(), partial->keywords.end());
+    return this->call(partial->function, whole);
+  }
   if (is<Estimator>(callee)) return call_estimator(*this, callee, call);
   if (const auto* symbol = as<Symbol>(callee)) return call_library(*this, symbol->path, call);
   if (const auto* space = as<Namespace>(callee)) {
@@ -118,9 +125,13 @@ Value Interpreter::call_method(Value receiver, std::string_view name, Call call)
   return result == nullptr ? none_ : result;
 }
 
-void Interpreter::call_as_tuner(Value objective, const Node& site) {
+void Interpreter::call_as_tuner(Value objective, const Node& site, Value items) {
   begin_loop();
-  call(objective, {.site = site, .has_more = true, .varies = present_variation()});
+  if (items == nullptr)
+    call(objective, {.site = site, .has_more = true, .varies = present_variation()});
+  for (Value item : items == nullptr ? std::vector<Value>() : items_of(items, site).items) {
+    call(objective, {.site = site, .positional = {as_loop_variable(*this, item, true)}});
+  }
   end_loop();
 }
 

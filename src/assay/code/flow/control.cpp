@@ -56,6 +56,7 @@ void join_changes(Heap& heap, std::span<const ArmResult> results, Join& join) {
 Value Interpreter::branch(const Node& node) {
   std::vector<std::pair<Print, const Node*>> arms;
   const Node* last = node.children.back();
+  const size_t tests = tests_.size();
   for (size_t at = 0; at + 1 < node.children.size(); at += 2) {
     const auto [condition, negated] = without_negation(node[at]);
     Value value = condition->empty() ? unknown() : evaluate(*condition);
@@ -69,16 +70,17 @@ Value Interpreter::branch(const Node& node) {
     }
     if (!truth) arms.emplace_back(negated ? ~question : question, &node[at + 1]);
   }
-  if (arms.empty()) return run_arm(*last);
   arms.emplace_back(0, last);
-  return run_arms(arms);
+  Value value = arms.size() == 1 ? run_arm(*last) : as_decided(run_arms(arms));
+  tests_.resize(tests);
+  return value;
 }
 
 // A loop that tests a score of the model that it is training keeps or stops at the best so far.
 void Interpreter::note_test(Value condition, const Node& arm) {
   const auto* data = as<Data>(condition);
   if (data == nullptr) return;
-  tested.add(data->columns->rest.marks);
+  tests_.push_back(condition);
   const auto keeps_or_stops = [](const Node* statement) {
     return statement->kind == Syntax::kAssign || statement->kind == Syntax::kLeaveLoop;
   };
@@ -91,8 +93,35 @@ void Interpreter::note_test(Value condition, const Node& arm) {
   }
 }
 
+// `1 if row.price > 40 else 0` is made from the price, and a name that is kept if a statistic is
+// large was chosen by that statistic.
+Value Interpreter::as_decided(Value value) {
+  const auto* cell = as<Data>(value);
+  const bool is_cell = cell != nullptr && cell->shape == Data::Shape::kOneRow;
+  if (tests_.empty() || (!is<Number>(value) && !is<Text>(value) && !is_cell)) return value;
+  std::vector<Data> cells;
+  Marks statistics;
+  for (Value test : tests_) {
+    const Data& data = *as<Data>(test);
+    if (data.shape == Data::Shape::kOneRow) cells.push_back(data);
+    statistics.add(data.columns->all_marks().only(Mark::Kind::kStatistic));
+  }
+  if (is_cell && statistics.empty()) return value;
+  if (is_cell) cells = {*cell, summary(heap, statistics)};
+  if (!cells.empty()) {
+    Value decided = heap.make(combined(heap, cells));
+    decided->varies = present_variation();
+    return decided;
+  }
+  if (!is<Text>(value) || statistics.empty()) return value;
+  Value name = heap.make(Text{text_in(value), statistics});
+  name->print = heap.print(value);
+  return name;
+}
+
 void Interpreter::begin_loop() {
-  running_loops_.push_back(&loops_.emplace_back(Loop{running_loops_.size(), trace.fits.size()}));
+  running_loops_.push_back(
+      &loops_.emplace_back(Loop{running_loops_.size(), trace.fits.size(), heap.size()}));
 }
 
 void Interpreter::end_loop() {
@@ -140,7 +169,7 @@ Value Interpreter::run_arms(std::span<const std::pair<Print, const Node*>> arms)
 
 Value Interpreter::as_collected(Value item, const Node& site) {
   const auto* data = as<Data>(item);
-  if (data == nullptr || data->shape != Data::Shape::kOneRow) return item;
+  if (data == nullptr || data->shape != Data::Shape::kOneRow) return as_decided(item);
   Data some = *data;
   for (size_t at = arms_outside_loop_; at < arms_.size(); ++at) {
     const Print question = std::min(arms_[at], ~arms_[at]);
@@ -238,7 +267,10 @@ void Interpreter::comprehend_from(const Node& node, size_t clause, List& items) 
     items.exact = false;
     arms_.push_back(heap.print(condition));
   }
+  const size_t tests = tests_.size();
+  note_test(condition, next);
   comprehend_from(node, clause + 1, items);
+  tests_.resize(tests);
   if (!truth) arms_.pop_back();
 }
 

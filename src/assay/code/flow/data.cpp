@@ -57,6 +57,8 @@ std::optional<Data> data_of_list(Heap& heap, const List& list, int depth) {
 std::optional<Data> data_of_dict(Heap& heap, const Dict& dict, int depth) {
   std::vector<Data> parts;
   for (const auto& [key, value] : dict.entries) {
+    if (const auto* chosen = as<Data>(key); chosen && chosen->is_summary())
+      parts.push_back(*chosen);
     auto part = data_within(heap, value, depth + 1);
     if (!part) continue;
     if (const auto name = text_in(key); name && part->columns->is_lone()) {
@@ -97,8 +99,9 @@ Data as_data(Heap& heap, Value value) {
 }
 
 bool is_blank(const Data& data) {
-  return data.shape == Shape::kRows && !data.is_frame && data.rows->front().sides.empty() &&
-         data.columns->named.empty() && data.columns->rest.marks.empty();
+  return data.shape == Shape::kRows && !data.is_frame && !data.has_own_labels &&
+         data.rows->front().sides.empty() && data.columns->named.empty() &&
+         data.columns->rest.marks.empty();
 }
 
 const Data& greatest(std::span<const Data> parts) {
@@ -111,6 +114,7 @@ const Data& greatest(std::span<const Data> parts) {
 Data derived(const Data& data) {
   Data copy = data;
   copy.negated = false;
+  copy.arguments = nullptr;
   copy.is_list = false;
   copy.mask.reset();
   copy.frame = nullptr;

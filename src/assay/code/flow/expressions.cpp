@@ -100,7 +100,7 @@ Value Interpreter::perform(const Node& node) {
     using enum Syntax;
     case kAssign: {
       if (node[1].empty()) break;
-      Value value = evaluate(node[1]);
+      Value value = as_decided(evaluate(node[1]));
       assign(node[0], value);
       return value;
     }
@@ -115,7 +115,7 @@ Value Interpreter::perform(const Node& node) {
       define_class(node);
       break;
     case kReturn:
-      leave_with(evaluate(node[0]));
+      leave_with(as_decided(evaluate(node[0])));
       break;
     case kYield:
       yield(node[0]);

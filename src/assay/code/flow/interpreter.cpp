@@ -76,7 +76,7 @@ void Interpreter::run_guarded(const Node& site, const std::function<void()>& wor
   }
   exit_ = Exit::kNone;
   scores_in_statement_.clear();
-  tested = {};
+  tests_.clear();
   steps_left_ -= allowed - heap.steps_left();
 }
 

@@ -61,8 +61,8 @@ class Interpreter {
   // For the library's functions.
   Value call(Value callee, const Call& call);
   Value call_method(Value receiver, std::string_view name, Call call);
-  // Calls it on values of which nothing is known, as a tuner calls its objective.
-  void call_as_tuner(Value objective, const Node& site);
+  // Calls it as a tuner calls its objective: on each of some items, or else on unknown values.
+  void call_as_tuner(Value objective, const Node& site, Value items = nullptr);
   // That of the innermost loop or tuner.
   Variation present_variation() const {
     return Variation(running_loops_.empty() ? nullptr : running_loops_.back());
@@ -72,6 +72,9 @@ class Interpreter {
   List items_of(Value iterable, const Node& site);
   // What is put in a list under a condition is some of the rows, not all.
   Value as_collected(Value item, const Node& site);
+  bool is_older_than_the_loop(Value value) const {
+    return !running_loops_.empty() && value->age < running_loops_.back()->objects_before;
+  }
   bool is_in_summarised_loop() const { return summarised_loops_ > 0; }
   // Says so if data is given to a function of the user's own whose file is not being checked.
   void note_unseen_function(std::string_view path, const Node& site);
@@ -82,7 +85,6 @@ class Interpreter {
   Trace trace;
   std::vector<ForwardPass> forward_passes;
   std::unordered_map<Print, Value> files;  // What the script wrote, by the print of the path.
-  Marks tested;                            // What has flowed into the conditions that were tested.
 
  private:
   enum class Exit : uint8_t { kNone, kLoop, kFunction };
@@ -152,6 +154,7 @@ class Interpreter {
   // control.cpp
   Value branch(const Node& node);
   void note_test(Value condition, const Node& arm);
+  Value as_decided(Value value);
   void begin_loop();
   void end_loop();
   Value run_arm(const Node& arm);
@@ -211,6 +214,7 @@ class Interpreter {
   const Node* top_statement_ = nullptr;
   std::vector<const Node*> calls_;  // The functions under way.
   std::vector<Print> arms_;
+  std::vector<Value> tests_;  // The conditions of those arms.
   size_t arms_outside_loop_ = 0;
   std::unordered_map<Print, bool> assumed_;  // Conditions of which only one side was kept.
   std::vector<size_t> scores_in_statement_;

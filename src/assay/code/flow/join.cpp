@@ -60,7 +60,11 @@ Content Join::of(const Content& preferred, const Content& other) {
     return of_dicts(*dict, std::get<Dict>(other));
   }
   if (std::holds_alternative<Number>(preferred)) return Number{};
-  if (std::holds_alternative<Text>(preferred)) return Text{};
+  if (const auto* text = std::get_if<Text>(&preferred)) {
+    Text either{.chosen_by = text->chosen_by};
+    either.chosen_by.add(std::get<Text>(other).chosen_by);
+    return either;
+  }
   if (std::holds_alternative<Names>(preferred)) return Names{};
   if (const auto* estimator = std::get_if<Estimator>(&preferred)) {
     const auto& second = std::get<Estimator>(other);

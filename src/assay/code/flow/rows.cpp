@@ -34,6 +34,10 @@ Relation relate_slices(const Cut& first, const Cut& second) {
     return Relation::kOverlap;
   }
   const auto starts_within = [](const Cut& late, const Cut& early) {
+    if (late.start.share && early.stop.share && early.start.print == 0) {
+      constexpr double kRounding = 1e-9;
+      return *late.start.share + kRounding < *early.stop.share;
+    }
     const auto start = position_of(late.start, false);
     const auto from = position_of(early.start, false);
     const auto to = position_of(early.stop, true);
@@ -186,12 +190,15 @@ bool has_side(Rows rows, Side side) {
   return std::ranges::any_of(*rows, [&](const Piece& piece) { return piece.has(side); });
 }
 
-bool RowSets::vary(Rows rows) const {
+bool RowSets::vary(Rows rows, bool by_filters_too) const {
   const auto is_live = [](Variation variation) { return variation || variation.is_pending(); };
   return std::ranges::any_of(*rows, [&](const Piece& piece) {
     const auto source = varying_sources_.find(piece.source);
     return (source != varying_sources_.end() && is_live(source->second)) ||
-           std::ranges::any_of(piece.sides, [&](Side side) { return is_live(side.cut->varies); });
+           std::ranges::any_of(piece.sides, [&](Side side) {
+             return is_live(side.cut->varies) &&
+                    (by_filters_too || side.cut->kind != Cut::Kind::kFilter);
+           });
   });
 }
 

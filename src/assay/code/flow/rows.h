@@ -23,6 +23,7 @@ Print print_of(std::string_view text);
 struct Bound {
   Print print = 0;  // 0 for an open end.
   std::optional<double> value{};
+  std::optional<double> share{};  // Of the rows that come before it.
 };
 
 // One way of parting rows.
@@ -84,7 +85,7 @@ class RowSets {
   Rows chain(Rows first, Rows second);
 
   // Whether they are other rows in each turn of a loop that is running.
-  bool vary(Rows rows) const;
+  bool vary(Rows rows, bool by_filters_too = true) const;
 
   // The cut that has this key. The first to ask for it describes it, and the last gives its lines.
   const Cut* cut(Print key, const Cut& description);

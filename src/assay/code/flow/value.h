@@ -56,6 +56,8 @@ struct Data {
   Value frame = nullptr;
   std::string_view column{};
 
+  Value arguments =
+      nullptr;  // The tables that were given to the unknown function that returned it.
   const Node* picked_at = nullptr;  // The line that last chose its columns.
   const Node* shuffled_at = nullptr;
   Print order = 0;  // 0 until it is shuffled.
@@ -68,12 +70,14 @@ struct None {};
 struct Number {
   std::optional<double> value{};
   Rows length_of = nullptr;
-  bool is_scaled = false;  // Such as 0.8 of a length, or where the nth batch starts.
-  bool negated = false;    // Of one whose value is not known.
+  bool is_scaled = false;         // Such as 0.8 of a length, or where the nth batch starts.
+  std::optional<double> share{};  // Of the length, if that is known.
+  bool negated = false;           // Of one whose value is not known.
 };
 
 struct Text {
   std::optional<std::string_view> value{};
+  Marks chosen_by{};  // The statistics that picked this name.
 };
 
 // Past this, a list is data, and its first items stand for the rest.
@@ -136,6 +140,12 @@ struct Namespace {
   Scope* scope;
 };
 
+struct Partial {
+  Value function;
+  std::vector<Value> positional{};
+  std::vector<std::pair<std::string_view, Value>> keywords{};
+};
+
 // A method that is not yet called, or `.loc` and `.iloc`.
 struct Method {
   Value receiver;
@@ -158,6 +168,7 @@ struct Estimator {
   Variation settings_vary{};
   bool stops_early = false;
   bool shuffles = false;
+  bool works_in_place = false;
   bool learns_statistics = false;  // Of an image generator.
   uint32_t cuts_before = 0;        // How many there were when its weights were last new.
   std::vector<Step> steps{};
@@ -181,7 +192,7 @@ struct Folds {
 };
 
 using Content = std::variant<None, Number, Text, List, Dict, Slice, Names, Symbol, Variable,
-                             Function, Namespace, Method, Estimator, Folds, Data>;
+                             Function, Namespace, Partial, Method, Estimator, Folds, Data>;
 
 struct Object {
   Content content;

@@ -8,6 +8,7 @@ namespace assay::code {
 struct Loop {
   size_t depth = 0;
   size_t fits_before = 0;
+  size_t objects_before = 0;
   bool is_running = true;
 };
 

@@ -23,6 +23,13 @@ Value index_of(Heap& heap, const Data& data) {
   return value;
 }
 
+// `column.astype("category").cat.codes`
+bool has_own_categories(const Node& codes) {
+  if (codes[0].kind != Syntax::kAttribute) return false;
+  const Node& call = codes[0][0];
+  return call.kind == Syntax::kCall && call.children.size() == 2 && call[1].text == "category";
+}
+
 Value data_attribute(Interpreter& in, Value object, const Node& attribute) {
   Heap& heap = in.heap;
   const Data data = *as<Data>(object);
@@ -36,6 +43,8 @@ Value data_attribute(Interpreter& in, Value object, const Node& attribute) {
     return heap.make(data.is_summary() ? Names{.marks = data.columns->all_marks()}
                                        : Names{data.columns});
   }
+  if (name == "codes" && has_own_categories(attribute))
+    return heap.make(numbered(heap, data, attribute, "cat.codes"));
   if (name == "str") return heap.make(without_origins(heap, data));
   // Rows and columns may have changed places, and with them what was picked of either.
   if (name == "T" && !data.columns->is_lone()) {

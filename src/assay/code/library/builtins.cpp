@@ -78,6 +78,7 @@ Value zip(Interpreter& in, Op op, const Call& call) {
 Value sequence(Interpreter& in, const Call& call) {
   Value source = call.argument(0);
   if (source == nullptr) return in.heap.list({});
+  call_key(in, call);
   if (const auto* data = as<Data>(source); data && !data->is_frame) {
     Data listed = derived(*data);
     listed.is_list = true;
@@ -111,7 +112,9 @@ Value scalar(Interpreter& in, const Call& call) {
   const auto* number = as<Number>(value);
   if (number == nullptr) return in.heap.number(std::nullopt);
   if (number->value && call.name == "int") return in.heap.number(std::trunc(*number->value));
-  return in.heap.make(Number{.length_of = number->length_of, .is_scaled = number->is_scaled});
+  Number rounded = *number;
+  rounded.value.reset();
+  return in.heap.make(rounded);
 }
 
 Value text(Interpreter& in, const Call& call) {
@@ -177,7 +180,8 @@ Value attribute_by_name(Interpreter& in, const Call& call) {
 
 Value tune(Interpreter& in, const Call& call) {
   for (Value argument : call.all_arguments()) {
-    if (is<Function>(argument) || is<Method>(argument) || is<Namespace>(argument)) {
+    if (is<Function>(argument) || is<Partial>(argument) || is<Method>(argument) ||
+        is<Namespace>(argument)) {
       in.call_as_tuner(argument, call.site);
     }
   }
@@ -190,6 +194,12 @@ Value length_of(Heap& heap, Rows rows) {
   Value length = heap.make(Number{.length_of = rows});
   length->print = print_of(rows);
   return length;
+}
+
+void call_key(Interpreter& in, const Call& call) {
+  Value key = call.keyword("key");
+  if (is<Function>(key) && call.argument(0) != nullptr)
+    in.call_as_tuner(key, call.site, call.argument(0));
 }
 
 Value builtin_call(Interpreter& in, Op op, const Call& call) {
@@ -218,6 +228,10 @@ Value builtin_call(Interpreter& in, Op op, const Call& call) {
       return call.argument(0, {"iterable"});
     case Op::kClone:
       return clone_of(in.heap, in.as_given(call.argument(0)));
+    case Op::kPartial:
+      if (call.positional.empty()) return in.unknown();
+      return in.heap.make(Partial{
+          call.positional[0], {call.positional.begin() + 1, call.positional.end()}, call.keywords});
     case Op::kGetAttribute:
       return call.name == "hasattr" ? has_attribute(in, call) : attribute_by_name(in, call);
     case Op::kSave:

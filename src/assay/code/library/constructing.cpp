@@ -199,6 +199,19 @@ Value construct(Interpreter& in, Op role, const Call& call) {
       break;
     case Op::kTransformer:
       if (text_in(call.keyword("strategy")) == "constant") made.role = Op::kStateless;
+      made.works_in_place = truth_of(call.keyword("copy")) == false;
+      break;
+    case Op::kVectorizer:
+    case Op::kCategoryEncoder:
+      // It is told what it would learn. Tf-idf still has its weights to learn.
+      if ((call.keyword("vocabulary") && call.name == "CountVectorizer") ||
+          is<List>(call.keyword("categories")))
+        made.role = Op::kStateless;
+      break;
+    case Op::kSupervisedTransformer:
+      if (const auto* model = as<Estimator>(call.argument(0, {"estimator"}));
+          model && call.is_set("prefit"))
+        made.learned = model->learned;
       break;
     case Op::kStateless:
       made.function = call.name == "FunctionTransformer" ? call.argument(0, {"func"}) : nullptr;

@@ -89,9 +89,24 @@ Value as_next_item(Interpreter& in, const List& list, Value item, const Call& ca
       previous->rows != next->rows) {
     return item;
   }
+  // A list that is made anew in each turn holds one row's features.
+  if (!in.is_older_than_the_loop(call.positional[0]) ||
+      !may_be_same_column(previous->columns->rest, next->columns->rest))
+    return item;
   Value copy = in.heap.make(with_copies(in.heap, *next, next->rows, call));
   copy->varies = item->varies;
   return copy;
+}
+
+Value take_out(Interpreter& in, List& list, const Call& call) {
+  const auto place = place_in(list, call.argument(1), list.items.size() - 1);
+  if (!list.exact || !place || *place >= list.items.size()) {
+    list.exact = false;
+    return any_of(in, list.items, nullptr);
+  }
+  Value item = list.items[*place];
+  list.items.erase(list.items.begin() + static_cast<ptrdiff_t>(*place));
+  return item;
 }
 
 Value list_method(Interpreter& in, const Call& call) {
@@ -111,9 +126,10 @@ Value list_method(Interpreter& in, const Call& call) {
     list.exact &= std::erase_if(list.items, [&](Value item) {
                     return item->print == in.heap.print(last);
                   }) == 1;
+    if (const Marks marks = choosers_of(last); !marks.empty())
+      list.items.push_back(in.heap.make(Text{.chosen_by = marks}));
   } else if (call.name == "pop") {
-    result = any_of(in, list.items, nullptr);
-    list.exact = false;
+    result = take_out(in, list, call);
   } else if (call.name != "sort" && call.name != "reverse") {
     return call.name == "index" || call.name == "count" ? in.heap.number(std::nullopt) : nullptr;
   }
@@ -186,6 +202,16 @@ Value text_method(Interpreter& in, const Call& call) {
 
 }  // namespace
 
+Marks choosers_of(Value names) {
+  Marks marks;
+  for (Value name : is<List>(names) ? as<List>(names)->items : std::vector{names}) {
+    if (const auto* text = as<Text>(name)) marks.add(text->chosen_by);
+    if (const auto* data = as<Data>(name); data && data->is_summary())
+      marks.add(data->columns->all_marks());
+  }
+  return marks;
+}
+
 Value dict_of_pairs(Heap& heap, const List& pairs) {
   Dict dict{.exact = pairs.exact};
   for (Value item : pairs.items) {
@@ -201,7 +227,9 @@ Value dict_of_pairs(Heap& heap, const List& pairs) {
 
 Names without_names(Heap& heap, const Names& names, Value unwanted) {
   const auto texts = texts_in(unwanted);
-  if (!names.of || !texts) return {.marks = names.marks};
+  Marks marks = names.marks;
+  marks.add(choosers_of(unwanted));
+  if (!names.of || !texts) return {.marks = marks};
   Columns left = *names.of;
   for (const std::string& name : *texts) left.drop(name);
   return {heap.share(std::move(left)), names.marks};

@@ -134,16 +134,23 @@ Value call_unknown(Interpreter& in, const Call& call) {
   if (given.empty() || std::ranges::any_of(arguments, is_callback)) return in.unknown(call.print);
   // Of the other arguments, only statistics are likely to end up in the result.
   const Data first = greatest(given);
-  std::erase_if(given, [](const Data& one) { return one.shape != Data::Shape::kStatistic; });
-  if (first.shape != Data::Shape::kStatistic) given.clear();
-  given.insert(given.begin(), first);
-  Data result = combined(in.heap, given);
+  List tables;
+  std::vector<Data> operands{first};
+  for (const Data& one : given) {
+    if (one.shape == Data::Shape::kRows) tables.items.push_back(in.heap.make(one));
+    if (one.shape == Data::Shape::kStatistic && first.shape == one.shape) operands.push_back(one);
+  }
+  Data result = combined(in.heap, operands);
   if (result.is_summary()) return in.heap.make(result);
-  const bool keeps_rows = result.columns->is_lone() || result.shape == Data::Shape::kOneRow;
+  const auto has_other_rows = [&](Value table) { return as<Data>(table)->rows != first.rows; };
+  const bool keeps_rows =
+      result.shape == Data::Shape::kOneRow ||
+      (result.columns->is_lone() && std::ranges::none_of(tables.items, has_other_rows));
   result = blurred(in.heap, result);
   result.is_frame = false;
-  return in.heap.make(keeps_rows ? result
-                                 : some_rows(in.heap, result, call.print, call.site, call.varies));
+  if (!keeps_rows) result = some_rows(in.heap, result, call.print, call.site, call.varies);
+  if (tables.items.size() > 1) result.arguments = in.heap.make(std::move(tables));
+  return in.heap.make(result);
 }
 
 }  // namespace assay::code

@@ -26,11 +26,18 @@ Value construct(Interpreter& in, Op role, const Call& call);
 
 // containers.cpp. Null if the receiver has no such method.
 Value container_method(Interpreter& in, const Call& call);
+// The statistics that picked a name, or a list of names.
+Marks choosers_of(Value names);
 Value container_item(Interpreter& in, Value container, Value key, const Node& site);
 void set_container_item(Interpreter& in, Value container, Value key, Value value);
 
 // builtins.cpp
 Value length_of(Heap& heap, Rows rows);
+// Calls the `key` of `max` or `sorted` on the items.
+void call_key(Interpreter& in, const Call& call);
+
+// operators.cpp
+Value negated(Heap& heap, Value value);
 
 // selecting.cpp
 bool may_be_mask(const Data& key, const Data& data);
@@ -58,6 +65,9 @@ Data with_column(Heap& heap, const Data& frame, const std::string& name, Flow fl
 Flow flow_in(Heap& heap, Value value);
 // A change in place. That of a column reaches its frame.
 void update(Heap& heap, Value value, const Data& data, const Node& site);
+
+// rowwise.cpp. Categories are given codes in the order in which these rows have them.
+Data numbered(Heap& heap, const Data& data, const Node& site, std::string name);
 
 // statistics.cpp
 Data statistic_of(Interpreter& in, const Data& data, const Call& call);

@@ -17,6 +17,8 @@ Value transform_with(Interpreter& in, Value transformer, Value input, const Call
   if (estimator.learned != nullptr) data = with_mark(in.heap, data, estimator.learned);
   // category_encoders returns frames; the others, arrays.
   data.is_frame &= estimator.name.ends_with("Encoder");
+  if (estimator.works_in_place && is<Data>(input) && !as<Data>(input)->is_frame)
+    in.heap.change(input, data);
   Value result = in.heap.make(data);
   result->print = mix(in.heap.print(input), estimator.settings);
   result->varies = input->varies | estimator.settings_vary;

@@ -185,8 +185,7 @@ Data select_columns(Interpreter& in, const Data& data, Value key, bool is_by_pos
   }
   Columns columns = *blurred(heap, data).columns;
   if (is<Text>(key) || is<Number>(key)) columns.open.clear();
-  const std::optional<Data> chooser = data_in(heap, key);
-  if (chooser && chooser->is_summary()) columns.mark(chooser->columns->all_marks());
+  columns.mark(choosers_of(key));
   return with_columns(heap, data, std::move(columns));
 }
 

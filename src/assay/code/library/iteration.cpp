@@ -39,11 +39,11 @@ Value item_of_data(Interpreter& in, const Data& data, Print print, const Node& s
   item.is_part_of_a_row = data.shape == Data::Shape::kOneRow;
   if (item.shape == Data::Shape::kRows) item.shape = Data::Shape::kOneRow;
   if (item.is_summary()) item.shape = Data::Shape::kStatistic;
-  if (data.labels == nullptr) return varying(heap, item, print);
+  if (!data.has_own_labels) return varying(heap, item, print);
   // A batch.
   item.labels = nullptr;
   item.shape = data.shape;
-  Data labels = as_data(heap, data.labels);
+  Data labels = data.labels ? as_data(heap, data.labels) : with_flow(heap, item, {});
   labels.rows = data.rows;
   return heap.list({varying(heap, item, print), varying(heap, labels, ~print)});
 }

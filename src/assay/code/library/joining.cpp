@@ -41,10 +41,11 @@ Data merged(Interpreter& in, const Call& call) {
   if (direction == "forward" || direction == "nearest") right = backfilled(in.heap, *right, call);
   Data both = side_by_side(in.heap, std::vector{*left, *right});
   const Data& table = right->is_summary() ? *right : *left;
-  // An inner join keeps only the rows that match.
+  // An inner join keeps only the rows that match, and an indicator is there to pick the others.
   const bool is_inner =
       text_in(call.keyword("how")).value_or(call.name == "merge" ? "inner" : "") == "inner";
-  if (!table.is_summary() && is_inner) return some_rows(in.heap, both, call.print, call.site);
+  if (!table.is_summary() && (is_inner || call.keyword("indicator")))
+    return some_rows(in.heap, both, call.print, call.site);
   if (!table.is_summary() || both.is_summary()) return both;
   // The summary's columns have no names that we know, and the frame's own are untouched by it.
   const Data& frame = right->is_summary() ? *left : *right;

@@ -33,7 +33,10 @@ Value of_numbers(Heap& heap, std::string_view sign, const Number& a, const Numbe
     return heap.number(value && std::isfinite(*value) ? value : std::nullopt);
   }
   const bool scales = sign == "*" || sign == "/" || sign == "//";
-  return heap.make(Number{.is_scaled = scales || a.is_scaled || b.is_scaled});
+  const std::optional<double> factor = a.length_of ? b.value : a.value;
+  const bool is_share = sign == "*" && (a.length_of != nullptr || b.length_of != nullptr);
+  return heap.make(Number{.is_scaled = scales || a.is_scaled || b.is_scaled,
+                          .share = is_share ? factor : std::nullopt});
 }
 
 // `a is None`, `a == "x"` and `a in ["x", "y"]`, where what is known decides them.
@@ -124,6 +127,9 @@ Value of_data(Interpreter& in, const Node& operation, Value left, Value right) {
     both.is_list = true;
     return in.heap.make(both);
   }
+  if (sign == "-" && operands.size() == 2 && operands[0].is_list && operands[0].is_distinct) {
+    return in.heap.make(drop_rows(in, operands[0], right, operation));
+  }
   Data result = combined(in.heap, operands);
   // `y.cumsum() - y` leaves a row's own value out.
   const Mark* total = operands[0].columns->rest.marks.first(Mark::Kind::kEarlierRows);
@@ -187,23 +193,33 @@ Value unary(Interpreter& in, const Node& operation, Value operand) {
     const auto truth = truth_of(operand);
     return in.heap.number(truth ? std::optional<double>(!*truth) : std::nullopt);
   }
-  if (const auto* number = as<Number>(operand)) {
-    if (operation.text == "+") return operand;
-    if (operation.text != "-") return in.heap.number(std::nullopt);
-    if (number->value) return in.heap.number(0 - *number->value);
-    return in.heap.make(
-        Number{.length_of = number->length_of, .is_scaled = number->is_scaled, .negated = true});
-  }
+  if (operation.text == "+") return operand;
+  if (operation.text == "-") return negated(in.heap, operand);
   const std::optional<Data> data = data_in(in.heap, operand);
   if (!data) return is<Names>(operand) ? in.heap.make(Names{}) : in.heap.number(std::nullopt);
   Data result = derived(*data);
   if (operation.text == "~") result.mask = other_side(mask_side(in.heap, operand, operation));
-  Value value = in.heap.make(result);
-  std::get<Data>(value->content).negated = operation.text == "-";
-  return value;
+  return in.heap.make(result);
 }
 
 }  // namespace
+
+Value negated(Heap& heap, Value value) {
+  if (const auto known = number_in(value)) return heap.number(0 - *known);
+  Content content = Number{};
+  if (const auto* number = as<Number>(value)) {
+    Number opposite = *number;
+    opposite.negated = !number->negated;
+    content = opposite;
+  } else if (const auto* data = as<Data>(value)) {
+    Data opposite = derived(*data);
+    opposite.negated = true;
+    content = opposite;
+  }
+  Value result = heap.make(std::move(content));
+  result->print = ~heap.print(value);
+  return result;
+}
 
 Value joined_text(Heap& heap, std::span<const Value> pieces) {
   constexpr size_t kLongestName = 1000;

@@ -89,9 +89,8 @@ Data applied(Interpreter& in, const Data& data, Value function, const Call& call
   for (const auto& keyword : call.keywords) {
     if (keyword.first != "axis" && keyword.first != "args") inner.keywords.push_back(keyword);
   }
-  const Marks tested_outside = std::exchange(in.tested, {});
   const std::optional<Data> result = data_in(in.heap, in.call(function, inner));
-  Marks marks = std::exchange(in.tested, tested_outside);
+  Marks marks;
   if (result && result->is_summary() && !by_row && call.name != "transform") return *result;
   // Constants that were chosen by tests of the cell.
   Columns columns = data.columns->is_lone() ? *data.columns : Columns();
@@ -114,7 +113,8 @@ Data applied(Interpreter& in, const Data& data, Value function, const Call& call
 Data mapped_by(Interpreter& in, Op op, const Data& data, const Call& call) {
   Value function = call.argument(1, {"func", "arg"});
   if (data.windowed) return statistic_of(in, data, call);
-  if (is<Function>(function) || is<Method>(function) || is<Symbol>(function)) {
+  if (is<Function>(function) || is<Partial>(function) || is<Method>(function) ||
+      is<Symbol>(function)) {
     const bool by_row = !data.grouped_by &&
                         (op == Op::kElementwise || (call.name != "transform" &&
                                                     (!data.is_frame || is_along_columns(call, 2))));
@@ -128,6 +128,14 @@ Data mapped_by(Interpreter& in, Op op, const Data& data, const Call& call) {
 }
 
 }  // namespace
+
+Data numbered(Heap& heap, const Data& data, const Node& site, std::string name) {
+  return with_mark(heap, data,
+                   heap.ledger.add({.kind = Mark::Kind::kVocabulary,
+                                    .site = &site,
+                                    .name = std::move(name),
+                                    .rows = data.rows}));
+}
 
 Value rowwise_call(Interpreter& in, Op op, const Call& call) {
   Heap& heap = in.heap;
@@ -164,6 +172,9 @@ Value rowwise_call(Interpreter& in, Op op, const Call& call) {
           with_mark(heap, data, heap.ledger.add({.kind = Mark::Kind::kDate, .site = &call.site})));
     case Op::kDummies:
       return heap.make(dummies(heap, data));
+    case Op::kFactorize:
+      return heap.list(
+          {heap.make(numbered(heap, data, call.site, "factorize")), heap.make(summary(heap, {}))});
     case Op::kFill:
       return heap.make(filled(in, data, call));
     case Op::kPipe: {

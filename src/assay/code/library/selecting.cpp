@@ -12,7 +12,13 @@ Value bound_value(Value value) {
   return is<None>(value) || number_in(value) == 0 ? nullptr : value;
 }
 
-Bound bound_of(Heap& heap, Value value) { return {heap.print(value), number_in(value)}; }
+Bound bound_of(Heap& heap, Value value) {
+  Bound bound{heap.print(value), number_in(value)};
+  if (const auto* number = as<Number>(value); number && number->share) {
+    bound.share = number->negated ? 1 - *number->share : *number->share;
+  }
+  return bound;
+}
 
 bool are_separate_sources(const std::vector<Piece>& pieces) {
   return pieces.size() > 1 && std::ranges::all_of(pieces, [&](const Piece& one) {

@@ -132,6 +132,7 @@ Value labelled_set(Interpreter& in, const Call& call) {
                                 : training_in(in, call, 0);
   Data data = derived(as_data(in.heap, training.features));
   data.labels = training.labels;
+  data.has_own_labels = training.labels != nullptr || call.name == "DataLoader";
   return in.heap.make(data);
 }
 

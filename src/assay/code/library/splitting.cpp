@@ -134,12 +134,41 @@ Value shuffle(Interpreter& in, Op op, const Call& call) {
   return results.size() == 1 ? results[0] : in.heap.list(std::move(results));
 }
 
+Value equal_parts(Interpreter& in, const Data& data, const Call& call) {
+  constexpr double kMostListed = 20;
+  Value count = call.argument(1, {"indices_or_sections"});
+  const double known = number_in(count).value_or(0);
+  const Cut* cut = in.heap.rows.cut(mix(print_of(data.rows), in.heap.print(count)),
+                                    {.kind = Cut::Kind::kOpaque, .site = &call.site});
+  List parts{.exact = known >= 1 && known <= kMostListed};
+  for (int side = 0; side < (parts.exact ? known : 2); ++side) {
+    parts.items.push_back(in.heap.make(narrowed(in.heap, data, {cut, side})));
+  }
+  return in.heap.make(std::move(parts));
+}
+
+// Plain copies go; a sampler's synthetic rows stay.
+Data without_duplicates(Heap& heap, const Data& data, const Call& call) {
+  Columns columns = *data.columns;
+  columns.each_flow([](Flow& flow) {
+    flow.marks = flow.marks.where([](const Mark& mark) {
+      return mark.kind != Mark::Kind::kCopies || function_op(mark.name) == Op::kOversampler;
+    });
+  });
+  const Data distinct = with_columns(heap, data, std::move(columns));
+  if (truth_of(call.keyword("keep")) != false) return distinct;
+  Data rest = distinct;
+  rest.rows = heap.rows.of({data.rows->front()});
+  return some_rows(heap, rest, call.print, call.site);
+}
+
 Value split_at(Interpreter& in, const Data& data, const Call& call) {
   const auto* bounds = as<List>(call.argument(1, {"indices_or_sections"}));
   if (is_along_columns(call, 2)) {
     return in.heap.make(List{{in.heap.make(blurred(in.heap, data))}, false});
   }
-  if (bounds == nullptr || !bounds->exact) return call_unknown(in, call);
+  if (bounds == nullptr) return equal_parts(in, data, call);
+  if (!bounds->exact) return call_unknown(in, call);
   std::vector<Value> parts;
   for (size_t at = 0; at <= bounds->items.size(); ++at) {
     const Slice slice{at == 0 ? nullptr : bounds->items[at - 1],
@@ -151,7 +180,7 @@ Value split_at(Interpreter& in, const Data& data, const Call& call) {
 
 Data end_of(Interpreter& in, Op op, const Data& data, const Call& call) {
   Value count = call.argument(1, {"n"});
-  if (data.grouped_by || (count != nullptr && op == Op::kTail && !number_in(count))) {
+  if (data.grouped_by) {
     Data some = some_rows(in.heap, data, call.print, call.site);
     some.grouped_by = nullptr;
     return some;
@@ -159,7 +188,7 @@ Data end_of(Interpreter& in, Op op, const Data& data, const Call& call) {
   if (op == Op::kHead) {
     return select_slice(in, data, {.stop = count ? count : in.heap.number(5)}, call.site);
   }
-  return select_slice(in, data, {.start = in.heap.number(-number_in(count).value_or(5))},
+  return select_slice(in, data, {.start = negated(in.heap, count ? count : in.heap.number(5))},
                       call.site);
 }
 
@@ -194,10 +223,17 @@ Value splitting_call(Interpreter& in, Op op, const Call& call) {
     case Op::kHead:
     case Op::kTail:
       return in.heap.make(end_of(in, op, data, call));
+    case Op::kDropDuplicates:
+      return in.heap.make(without_duplicates(in.heap, data, call));
     case Op::kQuery:
       return in.heap.make(narrowed(in.heap, data, mask_side(in.heap, key, call.site)));
     default:
       if (is_along_columns(call, 2)) return in.heap.make(blurred(in.heap, data));
+      // Those of tf.data are given a count.
+      if (call.name == "skip")
+        return in.heap.make(select_slice(in, data, {.start = key}, call.site));
+      if (call.name == "take" && data.has_own_labels)
+        return in.heap.make(end_of(in, Op::kHead, data, call));
       return in.heap.make(op == Op::kTake ? select_rows(in, data, key, call.site)
                                           : drop_rows(in, data, key, call.site));
   }

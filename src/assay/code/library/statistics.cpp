@@ -30,14 +30,15 @@ const Mark* learned_from(Heap& heap, const Data& data, const Call& call, bool ac
   } else if (data.columns->open.empty() && data.columns->named.size() <= 1) {
     inputs.rest.marks.add(data.columns->all_marks());
   }
-  return heap.ledger.add({.kind = Mark::Kind::kStatistic,
-                          .site = &call.site,
-                          .name = std::string(call.name),
-                          .rows = data.rows,
-                          .supervised = is_supervised_test(call.name),
-                          .is_by_group = data.grouped_by != nullptr,
-                          .inputs = heap.share(std::move(inputs)),
-                          .of_one_turn = heap.rows.vary(data.rows) ? call.varies : Variation()});
+  return heap.ledger.add(
+      {.kind = Mark::Kind::kStatistic,
+       .site = &call.site,
+       .name = std::string(call.name),
+       .rows = data.rows,
+       .supervised = is_supervised_test(call.name),
+       .is_by_group = data.grouped_by != nullptr,
+       .inputs = heap.share(std::move(inputs)),
+       .of_one_turn = heap.rows.vary(data.rows, false) ? call.varies : Variation()});
 }
 
 Marks earlier_statistics(const Data& data) {
@@ -57,13 +58,17 @@ Data across_each_row(Heap& heap, const Data& data) {
 
 Value statistic(Interpreter& in, const Call& call) {
   Value first = call.argument(0);
-  if (is<Function>(call.keyword("key"))) in.call_as_tuner(call.keyword("key"), call.site);
+  call_key(in, call);
   const bool is_builtin_of_several = call.positional.size() > 1 &&
                                      call.site[0].kind == Syntax::kName &&
                                      (call.name == "min" || call.name == "max");
   const std::optional<Data> data = is_builtin_of_several
                                        ? data_in(in.heap, in.heap.list(call.positional))
                                        : data_in(in.heap, first);
+  if (const auto* models = as<List>(first);
+      !data && models && !models->items.empty() && is<Estimator>(models->items[0])) {
+    return models->items[0];
+  }
   if (!data) return is<Dict>(first) ? in.heap.text(std::nullopt) : in.heap.number(std::nullopt);
   if (is_builtin_of_several) return in.heap.make(across_each_row(in.heap, *data));
   const auto* list = as<List>(first);
@@ -173,6 +178,9 @@ Data statistic_of(Interpreter& in, const Data& data, const Call& call) {
   }
   if (data.is_error && data.shape != Data::Shape::kStatistic) return score_of(in, data, call.site);
   if (data.shape == Data::Shape::kStatistic) return derived(data);
+  // The mean over folds of each row's predictions.
+  if (data.is_filled_piecewise && data.columns->rest.marks.has(Mark::Kind::kPrediction))
+    return derived(data);
   const bool axis_is_second =
       !call.name.ends_with("ile") && call.name != "norm" && !call.name.starts_with("agg");
   if (!data.grouped_by && is_along_columns(call, axis_is_second ? 1 : 2)) {

@@ -43,9 +43,11 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kPython, kNext, "next"},
   {kPython, kClone, "copy deepcopy"},
   {kPython, kGetAttribute, "getattr hasattr"},
-  {kPython, kQuestion, "isinstance callable type bool any all time exists isfile"},
+  {kPython, kQuestion, "isinstance callable type bool time exists isfile"},
   {kPython, kShow, "print display pprint"},
   {kPython, kStatistic, "min max sum mean median mode stdev pstdev variance Counter"},
+  {kPython, kInventory, "any all"},
+  {kPython, kPartial, "partial"},
   {kPython, kShuffleInPlace, "random.shuffle"},
   {kPython, kSample, "random.sample"},
   {kPython, kRandom, "random.random random.randint random.uniform"},
@@ -66,10 +68,10 @@ constexpr auto kEntries = std::to_array<Entry>({
     "binomial poisson integers RandomState default_rng"},
   {kData, kPermutation, "permutation"},
   {kDataOnly, kFrame, "DataFrame DataFrame.from_dict DataFrame.from_records"},
-  {kData, kKeep, "copy astype reset_index dropna drop_duplicates reshape ravel flatten squeeze "
+  {kData, kKeep, "copy astype reset_index dropna reshape ravel flatten squeeze "
     "expand_dims round around abs absolute fabs log log1p log2 log10 exp expm1 sqrt square cbrt "
     "sin cos tanh sign floor ceil rint nan_to_num to_numeric to_frame infer_objects convert_dtypes "
-    "Series Categorical factorize float32 float64 int32 int64 boxcox1p inv_boxcox1p flip fliplr "
+    "Series Categorical float32 float64 int32 int64 boxcox1p inv_boxcox1p flip fliplr "
     "flipud rot90 rotate transpose pad ffill to_period tz_localize tz_convert "
     "to cuda unsqueeze view sigmoid softmax rename_axis cast clone detach cpu float long batch prefetch cache tocsr tocsc "
     "csr_matrix csc_matrix atleast_2d item compute collect to_pandas"},
@@ -77,14 +79,15 @@ constexpr auto kEntries = std::to_array<Entry>({
     "tolist to_list numpy tensor from_numpy constant convert_to_tensor to_dict"},
   {kData, kCombine, "add sub subtract mul multiply div divide truediv true_divide pow power mod "
     "minimum maximum clip replace mask combine_first eq ne lt le gt ge between logical_and "
-    "logical_or digitize dot matmul"},
-  {kData, kObscure, "filter add_prefix add_suffix argmax argmin explode melt align "
+    "logical_or select digitize dot matmul"},
+  {kData, kObscure, "filter add_prefix add_suffix argmax argmin explode melt "
     "set_axis"},
   {kData, kIsMissing, "isnull isna isnan"},
   {kData, kIsPresent, "notnull notna isfinite"},
   {kData, kIsIn, "isin in1d"},
   {kData, kWhere, "where flatnonzero nonzero"},
   {kData, kToDate, "to_datetime DatetimeIndex"},
+  {kData, kFactorize, "factorize"},
   {kData, kDummies, "get_dummies"},
   {kData, kFill, "fillna"},
   {kData, kApply, "apply progress_apply"},
@@ -122,6 +125,7 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kData, kInterpolate, "interpolate asfreq reindex"},
   {kModelling, kSmooth, "savgol_filter gaussian_filter1d uniform_filter1d medfilt filtfilt "
     "seasonal_decompose"},
+  {kDataOnly, kSmooth, "convolve"},
   {kDataOnly, kSlidingWindows, "sliding_window_view"},
   {kData, kByPeriod, "resample"},
   {kData, kConcat, "concat concatenate cat"},
@@ -136,8 +140,10 @@ constexpr auto kEntries = std::to_array<Entry>({
   {kData, kHead, "head"},
   {kData, kTail, "tail"},
   {kData, kQuery, "query"},
-  {kData, kTake, "take"},
+  {kData, kTake, "take skip"},
   {kDataOnly, kDelete, "delete setdiff1d"},
+  {kData, kDelete, "difference"},
+  {kData, kDropDuplicates, "drop_duplicates"},
   {kDataOnly, kSplitAt, "split array_split vsplit"},
   {kData, kShow, "plot hist boxplot scatter"},
   {kData, kSave, "to_csv to_parquet to_feather to_excel to_pickle"},
@@ -289,7 +295,7 @@ struct Package {
 };
 
 constexpr auto kPackages = std::to_array<Package>({
-  {"math statistics random copy itertools collections os pathlib pickle json joblib glob "
+  {"math statistics random copy functools itertools collections os pathlib pickle json joblib glob "
    "time", kPython},
   {"numpy pandas scipy polars cudf cupy dask tensorflow torch", kData},
   {"sklearn imblearn category_encoders xgboost lightgbm catboost keras statsmodels", kModelling},

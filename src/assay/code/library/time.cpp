@@ -91,7 +91,10 @@ Value time_call(Interpreter& in, Op op, const Call& call) {
       return heap.make(interpolated(heap, data, call));
     case Op::kSmooth:
       // Of a table, it smooths along each row.
-      return heap.make(data.columns->is_lone() ? backfilled(heap, data, call) : derived(data));
+      return heap.make(data.columns->is_lone() && (call.name != "convolve" ||
+                                                   text_in(call.argument(2, {"mode"})) == "same")
+                           ? backfilled(heap, data, call)
+                           : derived(data));
     case Op::kSlidingWindows:
       return heap.make(reaching(heap, blurred(heap, without_origins(heap, data)),
                                 Mark::Kind::kEarlierRows, call));

@@ -113,15 +113,16 @@ std::optional<TargetTrace> find_target(const Columns& columns, const Data& label
 
 const Mark* copies_across_split(const Trace& trace, const Trial& trial) {
   const Fit& fit = trace.fits[trial.fit];
-  // Repeating the features alone widens them; it makes no new examples.
-  if (fit.labels && (marks_on(*fit.labels).first(Mark::Kind::kCopies) == nullptr)) return nullptr;
+  // Repeating or joining the features alone widens them; it makes no new examples.
+  const bool labels_grew = !fit.labels || marks_on(*fit.labels).has(Mark::Kind::kCopies);
   const std::optional<Cut>& split = trial.split;
   if (split && split->by_group) return nullptr;
   if (tried_on(trace, trial) != TriedOn::kHeldOutRows && !is_meant_as_held_out(trial.features)) {
     return nullptr;
   }
   for (const Held& held : marks_on(fit.features).only(Mark::Kind::kCopies)) {
-    if (reaches_trial(held.mark->rows, fit, trial) &&
+    const bool adds_examples = labels_grew || held.mark->name == "append";
+    if (adds_examples && reaches_trial(held.mark->rows, fit, trial) &&
         (fit.features.rows != trial.features.rows || is_held_out(trial.features.called))) {
       return held.mark;
     }

@@ -121,6 +121,7 @@ Lowering::Handler Lowering::handler_of(std::string_view type) {
 }
 
 const Node* Lowering::lower(const Concrete* from) {
+  if (from->type.ends_with("_statement")) statement_line_ = from->first_line;
   if (const Handler handler = handler_of(from->type)) return (this->*handler)(*from);
   const auto plain = plain_kinds().find(from->type);
   if (plain == plain_kinds().end()) return make(Syntax::kEmpty, *from);
@@ -130,8 +131,9 @@ const Node* Lowering::lower(const Concrete* from) {
 Node* Lowering::make(Syntax kind, const Concrete& from, Nodes children, std::string_view text) {
   const uint32_t first = only_line_ == 0 ? from.first_line : only_line_;
   const uint32_t last = only_line_ == 0 ? from.last_line : only_line_;
-  return &program_.nodes.emplace_back(
-      Node{kind, first, first, last, &cell_, text, std::move(children)});
+  return &program_.nodes.emplace_back(Node{kind, first, first, last,
+                                           only_line_ == 0 ? statement_line_ : only_line_, &cell_,
+                                           text, std::move(children)});
 }
 
 Lowering::Nodes Lowering::lower_named(const Concrete& from) {

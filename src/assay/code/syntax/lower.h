@@ -54,6 +54,7 @@ class Lowering {
   Program& program_;
   const ParsedCell& cell_;
   uint32_t only_line_;
+  uint32_t statement_line_ = 1;
 };
 
 }  // namespace assay::code

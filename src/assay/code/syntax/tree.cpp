@@ -39,9 +39,11 @@ std::string describe_lines(const ParsedCell& cell, size_t first, size_t last) {
 std::vector<std::string_view> comments_on(const Node& node) {
   const std::vector<Comment>& all = node.cell->comments;
   std::vector<std::string_view> found;
-  for (auto at = std::ranges::lower_bound(all, node.first_line - 1, {}, &Comment::line);
+  for (auto at = std::ranges::lower_bound(all, std::min(node.first_line, node.statement_line) - 1,
+                                          {}, &Comment::line);
        at != all.end() && at->line <= node.last_line; ++at) {
-    if (at->line >= node.first_line || at->alone) found.push_back(at->text);
+    const bool is_above = at->line + 1 == node.first_line || at->line + 1 == node.statement_line;
+    if (at->line >= node.first_line || (at->alone && is_above)) found.push_back(at->text);
   }
   return found;
 }

@@ -56,6 +56,7 @@ struct Node {
   uint32_t line = 0;  // Of a method's call, the line of the method's name.
   uint32_t first_line = 0;
   uint32_t last_line = 0;
+  uint32_t statement_line = 0;  // Where the statement that it is in begins.
   const struct ParsedCell* cell = nullptr;
   std::string_view text{};
   std::vector<const Node*> children{};
@@ -99,7 +100,7 @@ Location location_of(const Node& node);
 // "train.py, line 3", or "study.ipynb, cell 2, lines 3 to 5".
 std::string describe_lines(const ParsedCell& cell, size_t first, size_t last);
 
-// Those on the node's lines, and one that stands alone just above it.
+// Those on the node's lines, and one that stands alone just above it or above its statement.
 std::vector<std::string_view> comments_on(const Node& node);
 
 }  // namespace assay::code
