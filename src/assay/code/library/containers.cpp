@@ -43,6 +43,9 @@ Value any_of(Interpreter& in, std::span<const Value> values, Value key) {
     }
     return is<Number>(values[0]) ? in.heap.number(std::nullopt) : in.heap.text(std::nullopt);
   }
+  if (is<Data>(values[0]) && is<Data>(key) && as<Data>(key)->is_part_of_a_row) {
+    return in.heap.make(looked_up(in.heap, *as<Data>(values[0]), *as<Data>(key)));
+  }
   if (values.size() > 1 && is<Data>(values[0])) return in.unknown();
   return values.back();
 }

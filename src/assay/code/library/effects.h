@@ -42,6 +42,8 @@ Value negated(Heap& heap, Value value);
 // selecting.cpp
 bool may_be_mask(const Data& key, const Data& data);
 bool is_whole(const Object* key);  // `:`
+// A word's vector belongs to the text that has the word, not to the file of vectors.
+Data looked_up(Heap& heap, const Data& table, const Data& key);
 Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site);
 Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const Node& site);
 Data drop_rows(Interpreter& in, const Data& data, Value key, const Node& site);

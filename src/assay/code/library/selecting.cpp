@@ -157,6 +157,13 @@ Data select_slice(Interpreter& in, const Data& data, const Slice& slice, const N
   return part;
 }
 
+Data looked_up(Heap& heap, const Data& table, const Data& key) {
+  Marks marks =
+      table.columns->all_marks().where([](const Mark& mark) { return mark.is_learned(); });
+  marks.add(key.columns->all_marks().without(Mark::Kind::kColumn));
+  return with_flow(heap, key, {marks});
+}
+
 Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site) {
   Heap& heap = in.heap;
   if (const auto* slice = as<Slice>(key)) return select_slice(in, data, *slice, site);
@@ -164,6 +171,10 @@ Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site)
     return some_rows(heap, blurred(heap, data), heap.print(key), site);
   }
   const std::optional<Data> chooser = data_in(heap, key);
+  if (chooser && chooser->is_part_of_a_row &&
+      relate(chooser->rows, data.rows) == Relation::kDisjoint) {
+    return looked_up(heap, data, *chooser);
+  }
   if (data.is_summary() && chooser && !chooser->mask) {
     const Data found = combined(heap, std::vector{data, *chooser});
     return found.is_summary() ? found : without_origins(heap, found);
