@@ -155,11 +155,11 @@ Data without_duplicates(Heap& heap, const Data& data, const Call& call) {
       return mark.kind != Mark::Kind::kCopies || function_op(mark.name) == Op::kOversampler;
     });
   });
-  const Data distinct = with_columns(heap, data, std::move(columns));
+  Data distinct = with_columns(heap, data, std::move(columns));
   if (truth_of(call.keyword("keep")) != false) return distinct;
-  Data rest = distinct;
-  rest.rows = heap.rows.of({data.rows->front()});
-  return some_rows(heap, rest, call.print, call.site);
+  // An anti-join: what is left is of the first table alone.
+  distinct.rows = heap.rows.of({data.rows->front()});
+  return some_rows(heap, distinct, call.print, call.site);
 }
 
 Value split_at(Interpreter& in, const Data& data, const Call& call) {
