@@ -37,6 +37,12 @@ std::optional<Data> data_of_list(Heap& heap, const List& list, int depth) {
     if (auto part = data_within(heap, item, depth + 1)) parts.push_back(std::move(*part));
   }
   if (parts.empty()) return std::nullopt;
+  // Beside a text's own words, anything else is padding.
+  if (std::ranges::any_of(parts, &Data::is_part_of_a_row)) {
+    std::erase_if(parts, [](const Data& part) {
+      return part.shape == Shape::kOneRow && !part.is_part_of_a_row;
+    });
+  }
   const Data& most = greatest(parts);
   const bool are_columns = std::ranges::all_of(parts, [&](const Data& part) {
     return part.rows == most.rows || part.shape < Shape::kOneRow;

@@ -36,7 +36,7 @@ Keys keys_for_one(Value object, Value key, const Node& site) {
   const bool is_one = chooser != nullptr && chooser->shape <= Data::Shape::kOneRow;
   if (is_named_so || (data.is_frame && is_one)) return {.object = object, .columns = key};
   const bool is_positions = !data.is_frame && chooser != nullptr &&
-                            (chooser->shuffled_at != nullptr ||
+                            (chooser->shuffled_at != nullptr || chooser->is_part_of_a_row ||
                              std::ranges::any_of(chooser->rows->front().sides, &Side::is_followed));
   return {.object = object, .rows = key, .either = !is_positions};
 }

@@ -57,7 +57,7 @@ Marks try_again(Interpreter& in, const Data& predictions, const Node& site, Tria
     // is of.
     const Rows fitted = in.trace.fits[trial.fit].rows;
     if (of_labels != nullptr && trial.features.shape != Data::Shape::kRows &&
-        (*of_labels)[0].source == (*fitted)[0].source) {
+        !trial.features.is_simulated && (*of_labels)[0].source == (*fitted)[0].source) {
       trial.features.rows = of_labels;
       trial.features.shape = Data::Shape::kRows;
       trial.features.called = Called::kNothing;
