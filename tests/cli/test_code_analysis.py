@@ -127,6 +127,10 @@ def test_a_script_that_could_not_run_is_checked_in_part_and_never_passes(check):
     [
         ("x = 1\n", "No fit of a model was recognised"),
         (f"{LEAKY}X = X.with_columns(a)\n", "with_columns"),
+        (
+            LEAKY + "if a: m = SVC()\n" + "".join(f"elif a{n}: m = SVC({n})\n" for n in range(9)),
+            "8 arms",
+        ),
         (f"{LEAKY}loss.backward()\n", "training loop was not followed"),
     ],
 )
@@ -176,7 +180,7 @@ def test_functions_and_classes_that_are_used_as_data_do_no_harm(check):
     misuse = (
         "def f(): pass\nf.fit(X)\nclass A:\n    def g(self): super().g()\nnp.random.shuffle(A)\n"
     )
-    assert len(check(LEAKY + misuse).findings(RULE)) == 1
+    assert len(check(f"{LEAKY}{misuse}if m:\n    m.fit(X)\n    k = 1\n").findings(RULE)) == 1
 
 
 def test_a_file_past_the_parsers_limit_is_refused(check):

@@ -4,6 +4,8 @@
 #include <array>
 #include <set>
 
+#include <fmt/core.h>
+
 #include "assay/base/parallel.h"
 #include "assay/code/ignore.h"
 #include "assay/code/project.h"
@@ -19,7 +21,7 @@ const std::array kCodeRules = {&kFitBeforeSplit, &kResampleBeforeSplit, &kTrainT
                                &kLookahead};
 
 // A script is followed once for each arm of the branches that cannot be joined, up to this.
-constexpr size_t kMostPaths = 4;
+constexpr size_t kMostPaths = 8;
 
 struct Verdict {
   Finding finding;
@@ -123,8 +125,12 @@ Checked check_script(const Script& script, const Project& project) {
           {{{"Unit tests", "Functions named test... in test_*.py and *_test.py were left out."}}},
           said);
     }
-    if (!interpreter.has_other_paths() || !interpreter.trace.complete) break;
+    if (!interpreter.has_other_paths() || !interpreter.trace.complete) return checked;
   }
+  checked.not_checked.push_back(
+      {script.path, fmt::format("A branch has more than {} arms that make different data or "
+                                "models. What comes after it was followed for the first {}.",
+                                kMostPaths, kMostPaths)});
   return checked;
 }
 

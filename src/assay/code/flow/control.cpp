@@ -80,7 +80,7 @@ Value Interpreter::branch(const Node& node) {
 void Interpreter::note_test(Value condition, const Node& arm) {
   const auto* data = as<Data>(condition);
   if (data == nullptr) return;
-  tests_.push_back(condition);
+  tests_.push_back(*data);
   const auto keeps_or_stops = [](const Node* statement) {
     return statement->kind == Syntax::kAssign || statement->kind == Syntax::kLeaveLoop;
   };
@@ -101,8 +101,7 @@ Value Interpreter::as_decided(Value value) {
   if (tests_.empty() || (!is<Number>(value) && !is<Text>(value) && !is_cell)) return value;
   std::vector<Data> cells;
   Marks statistics;
-  for (Value test : tests_) {
-    const Data& data = *as<Data>(test);
+  for (const Data& data : tests_) {
     if (data.shape == Data::Shape::kOneRow) cells.push_back(data);
     statistics.add(data.columns->all_marks().only(Mark::Kind::kStatistic));
   }

@@ -214,7 +214,7 @@ class Interpreter {
   const Node* top_statement_ = nullptr;
   std::vector<const Node*> calls_;  // The functions under way.
   std::vector<Print> arms_;
-  std::vector<Value> tests_;  // The conditions of those arms.
+  std::vector<Data> tests_;  // The conditions of those arms.
   size_t arms_outside_loop_ = 0;
   std::unordered_map<Print, bool> assumed_;  // Conditions of which only one side was kept.
   std::vector<size_t> scores_in_statement_;

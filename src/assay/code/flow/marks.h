@@ -39,6 +39,7 @@ struct Mark {
   Rows rows = nullptr;
   uint32_t table = 0;  // Of a source's column.
   size_t trial = 0;    // Of a prediction or a score. Of a forward pass, its own number.
+  double lead = 0;     // How many rows ahead it reaches, if that is known.
   bool supervised = false;
   bool is_by_group = false;  // The keys are the named columns of `inputs`.
   bool is_of_a_model = false;

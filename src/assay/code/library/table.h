@@ -8,6 +8,7 @@
 
 namespace assay::code {
 
+// The order matters: each family is a range, which one file carries out.
 enum class Op : uint8_t {
   // Python.
   kLength,

@@ -1,6 +1,7 @@
 // Operations that reach into earlier or later rows.
 
 #include <algorithm>
+#include <cmath>
 
 #include "assay/code/library/effects.h"
 
@@ -15,10 +16,11 @@ bool is_negative(const Object* periods) {
   return is<Data>(periods) && as<Data>(periods)->negated;
 }
 
-Data reaching(Heap& heap, const Data& data, Mark::Kind kind, const Call& call) {
+Data reaching(Heap& heap, const Data& data, Mark::Kind kind, const Call& call, double lead = 0) {
   Data result = with_mark(
       heap, data,
-      heap.ledger.add({.kind = kind, .site = &call.site, .name = std::string(call.name)}));
+      heap.ledger.add(
+          {.kind = kind, .site = &call.site, .name = std::string(call.name), .lead = lead}));
   result.grouped_by = nullptr;
   return result;
 }
@@ -26,11 +28,16 @@ Data reaching(Heap& heap, const Data& data, Mark::Kind kind, const Call& call) {
 Data shifted(Heap& heap, const Data& data, const Call& call) {
   Value periods = call.argument(1, {"periods", "shift"});
   if (number_in(periods) == 0 || is_along_columns(call, Call::kByNameOnly)) return derived(data);
+  const double lag = periods == nullptr ? 1 : number_in(periods).value_or(0);
   const Data moved = without_origins(heap, data);
-  if (is_negative(periods)) return reaching(heap, moved, Mark::Kind::kLaterRows, call);
-  // A lag of the label is how a past label is used: it undoes the lead that made the label.
+  if (is_negative(periods)) return reaching(heap, moved, Mark::Kind::kLaterRows, call, -lag);
+  // A lag of the label is how a past label is used: it undoes a lead of as many rows.
   Columns columns = *moved.columns;
-  columns.each_flow([](Flow& flow) { flow.marks = flow.marks.without(Mark::Kind::kLaterRows); });
+  columns.each_flow([&](Flow& flow) {
+    flow.marks = flow.marks.where([&](const Mark& mark) {
+      return mark.kind != Mark::Kind::kLaterRows || (lag > 0 && mark.lead > lag);
+    });
+  });
   return reaching(heap, with_columns(heap, moved, std::move(columns)), Mark::Kind::kEarlierRows,
                   call);
 }
@@ -42,7 +49,8 @@ Data differenced(Heap& heap, const Data& data, const Call& call) {
   if (!columns.open.empty()) columns.open = heap.ledger.unknown_columns().open;
   const bool is_ahead = call.name != "cumsum" && is_negative(call.argument(1, {"periods"}));
   return reaching(heap, with_columns(heap, data, std::move(columns)),
-                  is_ahead ? Mark::Kind::kLaterRows : Mark::Kind::kEarlierRows, call);
+                  is_ahead ? Mark::Kind::kLaterRows : Mark::Kind::kEarlierRows, call,
+                  -number_in(call.argument(1, {"periods"})).value_or(0));
 }
 
 Data windows(Heap& heap, const Data& data, const Call& call) {
@@ -52,7 +60,8 @@ Data windows(Heap& heap, const Data& data, const Call& call) {
       text_in(call.keyword("closed")) == "left" || text_in(call.keyword("closed")) == "neither";
   Data result =
       reaching(heap, leaves_own_row_out || is_centred ? without_origins(heap, data) : data,
-               is_centred ? Mark::Kind::kLaterRows : Mark::Kind::kEarlierRows, call);
+               is_centred ? Mark::Kind::kLaterRows : Mark::Kind::kEarlierRows, call,
+               std::floor((number_in(call.argument(1, {"window"})).value_or(1) - 1) / 2));
   result.windowed = true;
   return result;
 }
