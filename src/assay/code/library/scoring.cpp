@@ -41,6 +41,15 @@ void note_feedback(Interpreter& in, const Trial& trial, const Data& predictions)
   }
 }
 
+// A forecast is made from no rows, or from the last that was fitted. The labels tell which it is
+// of.
+bool is_forecast_of(Rows labels, const Trial& trial, Rows fitted) {
+  const Data& input = trial.features;
+  if (trial.cross_validated || labels->front().source != fitted->front().source) return false;
+  if (input.shape == Data::Shape::kOneRow) return !overlap(fitted, labels);
+  return input.shape == Data::Shape::kMadeUp && !input.is_simulated;
+}
+
 // A new trial of the same predictions, on those of their rows that are left.
 Marks try_again(Interpreter& in, const Data& predictions, const Node& site, Trial::Use use,
                 bool by_threshold, Rows of_labels = nullptr) {
@@ -53,11 +62,7 @@ Marks try_again(Interpreter& in, const Data& predictions, const Node& site, Tria
         predictions.shape != Data::Shape::kOneRow) {
       trial.features.rows = predictions.rows;
     }
-    // A forecast is made from no rows, or from the last that were fitted. The labels tell which it
-    // is of.
-    const Rows fitted = in.trace.fits[trial.fit].rows;
-    if (of_labels != nullptr && trial.features.shape != Data::Shape::kRows &&
-        !trial.features.is_simulated && (*of_labels)[0].source == (*fitted)[0].source) {
+    if (of_labels != nullptr && is_forecast_of(of_labels, trial, in.trace.fits[trial.fit].rows)) {
       trial.features.rows = of_labels;
       trial.features.shape = Data::Shape::kRows;
       trial.features.called = Called::kNothing;

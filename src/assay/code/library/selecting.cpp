@@ -205,10 +205,9 @@ Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site)
 
 Data drop_rows(Interpreter& in, const Data& data, Value key, const Node& site) {
   const std::optional<Data> unwanted = data_in(in.heap, key);
-  // A few rows, by their numbers.
-  if (!unwanted || unwanted->is_summary()) return derived(data);
-  const std::vector<Side> sides = sides_apart(unwanted->rows, data.rows);
-  if (sides.empty()) return some_rows(in.heap, data, ~in.heap.print(key), site);
+  const std::vector<Side> sides =
+      unwanted ? sides_apart(unwanted->rows, data.rows) : std::vector<Side>();
+  if (!unwanted || sides.empty()) return some_rows(in.heap, data, ~in.heap.print(key), site);
   const Side rest = other_side(sides.back());
   return with_chooser(in.heap, narrowed(in.heap, data, rest), *unwanted, rest);
 }
