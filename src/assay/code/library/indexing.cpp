@@ -86,7 +86,7 @@ std::optional<Columns> by_position(Heap& heap, const Columns& columns, Value key
   return heap.ledger.pick_positions(columns, *start, number_in(slice->stop));
 }
 
-// `data["train"]` of an archive or a dict that was loaded.
+// `data["train"]` of an archive or a dict that was loaded. Its other entries may be other rows too.
 std::optional<Data> named_part(Interpreter& in, Value object, Value key, const Node& site) {
   const Data& data = *as<Data>(object);
   const std::string_view name = text_in(key).value_or("");
@@ -95,8 +95,9 @@ std::optional<Data> named_part(Interpreter& in, Value object, Value key, const N
       data.columns->find(name)) {
     return std::nullopt;
   }
-  const Cut* cut = in.heap.rows.cut(mix(print_of(data.rows), print_of("named parts")),
-                                    {.kind = Cut::Kind::kOpaque, .site = &site});
+  const Cut* cut =
+      in.heap.rows.cut(mix(print_of(data.rows), print_of("named parts")),
+                       {.kind = Cut::Kind::kOpaque, .site = &site, .across_sources = true});
   Data part = narrowed(in.heap, blurred(in.heap, data), {cut, static_cast<int>(called) - 1});
   part.called = called;
   return part;
