@@ -64,6 +64,14 @@ struct Columns {
   void drop(const std::string& name);
   void mark(const Marks& marks);
 
+  template <class Test>
+  void keep_marks(Test test) {
+    each_flow([&](Flow& flow) { flow.marks = flow.marks.where(test); });
+  }
+  void unmark(Mark::Kind kind) {
+    keep_marks([&](const Mark& held) { return held.kind != kind; });
+  }
+
   template <class Change>
   void each_flow(Change change) {
     for (NamedFlow& column : named) change(column.flow);

@@ -138,10 +138,14 @@ Data with_flow(Heap& heap, const Data& data, Flow flow) {
   return with_columns(heap, data, {.rest = std::move(flow)});
 }
 
-Data with_mark(Heap& heap, const Data& data, const Mark* mark) {
+Data with_marks(Heap& heap, const Data& data, const Marks& marks) {
   Columns columns = *data.columns;
-  columns.mark(Marks(mark));
+  columns.mark(marks);
   return with_columns(heap, data, std::move(columns));
+}
+
+Data with_mark(Heap& heap, const Data& data, const Mark* mark) {
+  return with_marks(heap, data, Marks(mark));
 }
 
 Data blurred(Heap& heap, const Data& data) {
@@ -252,19 +256,13 @@ Data stacked(Heap& heap, std::span<const Data> parts) {
 // A statistic of each window or file has stayed with that one, once the loop over them has ended.
 Data as_model_input(Heap& heap, const Marks& layers, const Data& data) {
   Columns columns = *data.columns;
-  columns.each_flow([](Flow& flow) {
-    flow.marks = flow.marks.where(
-        [](const Mark& mark) { return !mark.of_one_turn.ever() || mark.of_one_turn; });
-  });
+  columns.keep_marks([](const Mark& mark) { return !mark.of_one_turn.ever() || mark.of_one_turn; });
   columns.mark(layers);
   return with_columns(heap, data, std::move(columns));
 }
 
 Data summary(Heap& heap, const Marks& marks, Shape shape) {
-  const Data blank = new_source(heap, heap.unique(), shape);
-  Columns columns = *blank.columns;
-  columns.mark(marks);
-  return with_columns(heap, blank, std::move(columns));
+  return with_marks(heap, new_source(heap, heap.unique(), shape), marks);
 }
 
 }  // namespace assay::code

@@ -26,6 +26,7 @@ const Data& greatest(std::span<const Data> parts);
 Data derived(const Data& data);
 Data with_columns(Heap& heap, const Data& data, Columns columns);
 Data with_flow(Heap& heap, const Data& data, Flow flow);
+Data with_marks(Heap& heap, const Data& data, const Marks& marks);
 Data with_mark(Heap& heap, const Data& data, const Mark* mark);
 Data blurred(Heap& heap, const Data& data);
 // It no longer is, or holds, the columns that it was made from.

@@ -34,7 +34,7 @@ Data merged(Interpreter& in, const Call& call) {
   if (!left || !right) return subject_of(in, call);
   if (has_moved_time(in.heap, *right, *left, call)) {
     Columns past = *without_origins(in.heap, *right).columns;
-    past.each_flow([](Flow& flow) { flow.marks = flow.marks.without(Mark::Kind::kStatistic); });
+    past.unmark(Mark::Kind::kStatistic);
     right = with_columns(in.heap, *right, std::move(past));
   }
   const auto direction = text_in(call.keyword("direction"));

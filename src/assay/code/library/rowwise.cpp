@@ -14,7 +14,6 @@ Data with_arguments(Interpreter& in, const Data& data, const Call& call) {
   if (call.name == "sub" || call.name == "subtract" || call.name == "eq") {
     operands[0].is_error |= compare_with_labels(in, operands, call.site);
   }
-  // `cells.replace(a, b)` is still of `cells`, whatever `a` and `b` are.
   return combined(in.heap, operands);
 }
 
@@ -57,8 +56,7 @@ Data membership(Interpreter& in, const Data& data, const Call& call) {
   const std::vector<Side> sides =
       members ? sides_apart(members->rows, data.rows) : std::vector<Side>();
   if (!sides.empty()) flags.mask = sides.back();
-  flags.keeps_copies_together =
-      members && (members->columns->all_marks().first(Mark::Kind::kCopies) == nullptr);
+  flags.keeps_copies_together = members && !members->columns->all_marks().has(Mark::Kind::kCopies);
   return flags;
 }
 
@@ -90,7 +88,6 @@ Data applied(Interpreter& in, const Data& data, Value function, const Call& call
     if (keyword.first != "axis" && keyword.first != "args") inner.keywords.push_back(keyword);
   }
   const std::optional<Data> result = data_in(in.heap, in.call(function, inner));
-  Marks marks;
   if (result && result->is_summary() && !by_row && call.name != "transform") return *result;
   // Constants that were chosen by tests of the cell.
   Columns columns = data.columns->is_lone() ? *data.columns : Columns();
@@ -98,9 +95,8 @@ Data applied(Interpreter& in, const Data& data, Value function, const Call& call
     columns = *result->columns;
   } else if (result) {
     if (!by_row) columns = *without_origins(in.heap, data).columns;
-    marks.add(result->columns->all_marks().without(Mark::Kind::kColumn));
+    columns.mark(result->columns->all_marks().without(Mark::Kind::kColumn));
   }
-  columns.mark(marks.without(Mark::Kind::kColumn));
   Data whole = with_columns(in.heap, data, std::move(columns));
   whole.grouped_by = nullptr;
   whole.windowed = false;
@@ -121,10 +117,7 @@ Data mapped_by(Interpreter& in, Op op, const Data& data, const Call& call) {
     return applied(in, data, function, call, by_row);
   }
   // A lookup table: only what is in it matters, not which rows it was made of.
-  const Marks marks = flow_in(in.heap, function).marks.without(Mark::Kind::kColumn);
-  Columns columns = *data.columns;
-  columns.mark(marks);
-  return with_columns(in.heap, data, std::move(columns));
+  return with_marks(in.heap, data, flow_in(in.heap, function).marks.without(Mark::Kind::kColumn));
 }
 
 }  // namespace

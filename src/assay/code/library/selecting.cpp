@@ -184,7 +184,7 @@ Data select_rows(Interpreter& in, const Data& data, Value key, const Node& site)
     const Side side = mask_side(heap, key, site);
     Columns columns = *data.columns;
     if (chooser->keeps_copies_together) {
-      columns.each_flow([](Flow& flow) { flow.marks = flow.marks.without(Mark::Kind::kCopies); });
+      columns.unmark(Mark::Kind::kCopies);
     }
     return with_chooser(heap, narrowed(heap, with_columns(heap, data, std::move(columns)), side),
                         *chooser, side);

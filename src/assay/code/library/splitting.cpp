@@ -150,10 +150,8 @@ Value equal_parts(Interpreter& in, const Data& data, const Call& call) {
 // Plain copies go; a sampler's synthetic rows stay.
 Data without_duplicates(Heap& heap, const Data& data, const Call& call) {
   Columns columns = *data.columns;
-  columns.each_flow([](Flow& flow) {
-    flow.marks = flow.marks.where([](const Mark& mark) {
-      return mark.kind != Mark::Kind::kCopies || function_op(mark.name) == Op::kOversampler;
-    });
+  columns.keep_marks([](const Mark& mark) {
+    return mark.kind != Mark::Kind::kCopies || function_op(mark.name) == Op::kOversampler;
   });
   Data distinct = with_columns(heap, data, std::move(columns));
   if (truth_of(call.keyword("keep")) != false) return distinct;

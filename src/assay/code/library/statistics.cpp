@@ -14,7 +14,7 @@ bool is_one_sample(const Data& data) { return data.shape == Data::Shape::kOneRow
 bool is_origin_of_time(const Data& data, const Call& call) {
   const Mark* column = data.columns->rest.recodes.first(Mark::Kind::kColumn);
   return (call.name == "min" || call.name == "max") &&
-         ((data.columns->rest.marks.has(Mark::Kind::kDate)) ||
+         (data.columns->rest.marks.has(Mark::Kind::kDate) ||
           (column != nullptr && names_a_time(column->name)));
 }
 

@@ -33,10 +33,8 @@ Data shifted(Heap& heap, const Data& data, const Call& call) {
   if (is_negative(periods)) return reaching(heap, moved, Mark::Kind::kLaterRows, call, -lag);
   // A lag of the label is how a past label is used: it undoes a lead of as many rows.
   Columns columns = *moved.columns;
-  columns.each_flow([&](Flow& flow) {
-    flow.marks = flow.marks.where([&](const Mark& mark) {
-      return mark.kind != Mark::Kind::kLaterRows || (lag > 0 && mark.lead > lag);
-    });
+  columns.keep_marks([&](const Mark& mark) {
+    return mark.kind != Mark::Kind::kLaterRows || (lag > 0 && mark.lead > lag);
   });
   return reaching(heap, with_columns(heap, moved, std::move(columns)), Mark::Kind::kEarlierRows,
                   call);
